@@ -1,0 +1,1 @@
+"""What is stored: events, the state they fold into, and the hash-chained log."""

@@ -1,0 +1,110 @@
+"""The branches of a log, and the journal that records their making and switching."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from afflict.events.chain import GENESIS
+from afflict.events.codec import encode
+from afflict.events.errors import DamagedLog, LogError
+from afflict.events.event import Frozen
+from afflict.events.log import Log
+from afflict.events.wording import folded, listed
+
+MAIN = "main"
+JOURNAL_LINE = 0
+
+
+class Branch(Frozen, tag="branch", forbid_unknown_fields=True):
+    """A line of play. It shares its parent's entries up to `at`, and copies none."""
+
+    name: str
+    line: int
+    parent: str | None
+    at: int
+    at_hash: str
+    author: str
+    wall_ms: int
+    reason: str = ""
+    amends: str | None = None
+    """For a branch made by `amend`: `replace`, `insert` or `drop`, done at entry `at + 1`."""
+    replayed_to: int = 0
+    """For a branch made by `amend`: the parent's last entry at the time."""
+
+
+class Switch(Frozen, tag="switch", forbid_unknown_fields=True):
+    name: str
+    author: str
+    wall_ms: int
+
+
+decode_journal_record = msgspec.json.Decoder(Branch | Switch).decode
+
+
+class Branches:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._forget()
+
+    def _forget(self) -> None:
+        self.journal: list[Branch | Switch] = []
+        self.current = MAIN
+        self._by_name: dict[str, Branch] = {}
+        self._last_hash = GENESIS
+        self._rollbacks = self._log.rollbacks
+
+    def refresh(self) -> None:
+        if self._rollbacks != self._log.rollbacks:
+            self._forget()
+        first, last = len(self.journal) + 1, self._log.head(JOURNAL_LINE)
+        for body, digest in self._log.records(JOURNAL_LINE, first, last, self._last_hash):
+            try:
+                self._take(decode_journal_record(body), digest)
+            except msgspec.DecodeError as error:
+                raise DamagedLog(f"{self._log.name} has an unreadable branch: {error}") from error
+
+    def _take(self, record: Branch | Switch, digest: bytes) -> None:
+        self.journal.append(record)
+        self._last_hash = digest
+        if isinstance(record, Branch):
+            self._by_name[folded(record.name)] = record
+        else:
+            self.current = record.name
+
+    def record(self, record: Branch | Switch) -> None:
+        """Append to the journal, inside a transaction in which it was refreshed."""
+        number = len(self.journal) + 1
+        self._take(record, self._log.append(JOURNAL_LINE, number, self._last_hash, encode(record)))
+
+    def __iter__(self) -> Iterator[Branch]:
+        return iter(self._by_name.values())
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+    def __contains__(self, name: str) -> bool:
+        return folded(name) in self._by_name
+
+    def __getitem__(self, name: str) -> Branch:
+        if name not in self:
+            if not self._by_name:
+                raise DamagedLog(f"{self._log.name} is damaged: it has no branches")
+            raise LogError(f'no branch "{name}"; there is {listed(each.name for each in self)}')
+        return self._by_name[folded(name)]
+
+    def on_line(self, line: int) -> Branch:
+        for branch in self:
+            if branch.line == line:
+                return branch
+        raise DamagedLog(f"{self._log.name} is damaged: it has entries of no branch")
+
+    def lineage(self, name: str) -> list[tuple[Branch, int]]:
+        """The branches that wrote this one's past, oldest first, each with its last entry."""
+        branch = self[name]
+        past, last = [], branch.at
+        while branch.parent is not None and last:
+            branch = self[branch.parent]
+            if branch.at < last:
+                past.append((branch, last))
+                last = branch.at
+        return past[::-1]

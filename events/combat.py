@@ -1,0 +1,104 @@
+"""Events of the turn order."""
+
+from afflict.events.event import About, AnyState, Event
+from afflict.events.state import Combat
+from afflict.events.wording import duration, listed
+
+
+def _combat(state: AnyState) -> Combat:
+    assert state.combat is not None
+    return state.combat
+
+
+def _find_turn(combat: Combat) -> None:
+    if combat.turn in combat.order:
+        combat.place = combat.order.index(combat.turn)
+
+
+class CombatStarted(Event, tag="combat_started"):
+    order: tuple[str, ...]
+
+    def reduce(self, state: AnyState) -> None:
+        state.combat = Combat(list(self.order))
+        for name in self.order:
+            state.characters[name].fighting = True
+
+    def tell(self) -> str:
+        return f"Combat begins: {listed(self.order)}."
+
+
+class RoundStarted(Event, tag="round_started"):
+    round: int
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.round = self.round
+        state.time_ms = combat.round_start_ms = self.time_ms
+        state.rounds += 1
+
+    def tell(self) -> str:
+        return f"Round {self.round}, at {duration(self.time_ms)}."
+
+
+class TurnStarted(About, tag="turn_started"):
+    place: int
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.turn = self.who
+        combat.place = self.place
+        state.time_ms = self.time_ms
+
+    def tell(self) -> str:
+        return f"{self.who}'s turn."
+
+
+class TurnEnded(About, tag="turn_ended"):
+    pass
+
+
+class Joined(About, tag="joined"):
+    place: int
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.order.insert(self.place, self.who)
+        state.characters[self.who].fighting = True
+        _find_turn(combat)
+
+    def tell(self) -> str:
+        return f"{self.who} joins the fight."
+
+
+class Left(About, tag="left"):
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.order.remove(self.who)
+        state.characters[self.who].fighting = False
+        _find_turn(combat)
+
+    def tell(self) -> str:
+        return f"{self.who} leaves the fight."
+
+
+class Delayed(About, tag="delayed"):
+    after: str
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.order.remove(self.who)
+        combat.order.insert(combat.order.index(self.after) + 1, self.who)
+        _find_turn(combat)
+
+    def tell(self) -> str:
+        return f"{self.who} now goes after {self.after}."
+
+
+class CombatEnded(Event, tag="combat_ended"):
+    def reduce(self, state: AnyState) -> None:
+        for name in _combat(state).order:
+            state.characters[name].fighting = False
+        state.combat = None
+
+    def tell(self) -> str:
+        return f"Combat ends at {duration(self.time_ms)}."

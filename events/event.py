@@ -1,0 +1,81 @@
+"""The envelope that every event shares."""
+
+from typing import Any, ClassVar, dataclass_transform
+
+from msgspec import Struct, structs
+
+from afflict.events.state import Ref, State
+
+AnyState = State[Any, Any]
+
+Shift = tuple[str, object, object]
+"""What moved, from what, to what."""
+
+
+@dataclass_transform(frozen_default=True)
+class Frozen(Struct, frozen=True):
+    """A struct whose subclasses are all immutable, as type checkers are told too."""
+
+
+class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, gc=False):
+    """Something that happened. A subclass has an explicit `tag`, its facts, and their reducer.
+
+    It is stored as `[tag, *facts, time_ms, rule, cause]`. `Table.emit` fills in the last three.
+    """
+
+    touches: ClassVar[tuple[str, ...]] = ()
+    """The sheet keys that it helps to explain. `{field}` stands for that field's value."""
+    notable: ClassVar[bool] = False
+    """Whether the summary of a long skip still tells it."""
+
+    time_ms: int = 0
+    rule: str = ""
+    cause: Ref | None = None
+    """The event that led to this one, or None where the command itself did."""
+
+    def reduce(self, state: AnyState) -> None:
+        """Record what the event says. A reducer rolls no dice and applies no rule."""
+
+    def tell(self) -> str:
+        """A line to read aloud. Bookkeeping says nothing."""
+        return ""
+
+    def shift(self) -> Shift | None:
+        """The value that it moved, for the summary of a skip."""
+        return None
+
+    @property
+    def tag(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def sheet_keys(self) -> list[str]:
+        return [key.format_map(structs.asdict(self)) for key in self.touches]
+
+
+class About(Event):
+    """An event that belongs to one character."""
+
+    who: str
+
+    def jumps_from(self) -> str | None:
+        """Who it came across from, as a fire or an arc does, for the map."""
+        return None
+
+
+class Dice(Frozen, array_like=True, forbid_unknown_fields=True, gc=False):
+    """One roll as thrown: a single pool, or an attack pool and a defense pool."""
+
+    key: str
+    """What the roll is for. With the seed, it decides every seeded face."""
+    sides: int
+    faces: tuple[tuple[int, ...], ...]
+    typed: tuple[bool, ...]
+    """For each pool: thrown at the table, or else drawn from the seed."""
+
+
+class Rolled(About):
+    """An event that records a roll. Every roll is in exactly one."""
+
+    dice: Dice
+    by: str | None
+    """Whose the first pool is, when it is not `who`'s own."""

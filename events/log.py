@@ -1,0 +1,220 @@
+"""The append-only store: numbered lines of hash-chained records, and cached snapshots.
+
+Line 0 is the journal of branches. Every other line holds the entries written on one branch.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from afflict.events import database
+from afflict.events.chain import link
+from afflict.events.errors import DamagedLog
+
+_LINE_SIZE = 1 << 32
+_PAGE_OF_RECORDS = 512
+
+Record = tuple[bytes, bytes]
+"""A record's stored bytes and its hash."""
+
+
+class Mark(IntEnum):
+    """Rare entries that readers must find without a scan."""
+
+    RESTORES = 1
+    HIDES = 2
+
+
+class Log:
+    """Used as a context manager, it is one transaction; nested uses join the outer one."""
+
+    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
+        self.name = name
+        self.rollbacks = 0
+        """Rises whenever appended records are abandoned, so that memory can follow the file."""
+        self._connection = connection
+        self._depth = 0
+        self._appended = False
+        self._unwritten: list[tuple[int, bytes, bytes, int | None, str | None]] = []
+        self._moved_heads: dict[int, int] = {}
+
+    @classmethod
+    def in_memory(cls) -> Self:
+        return cls(database.in_memory(), "the campaign")
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> Self:
+        return cls(database.open_file(path, read_only=read_only), str(path))
+
+    @classmethod
+    @contextmanager
+    def draft(cls, path: Path) -> Iterator[Self]:
+        """A new log that appears at `path` only if the block succeeds."""
+        with database.new_file(path) as connection, cls(connection, str(path)) as log:
+            yield log
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        if not self._depth:
+            self._appended = False
+            self.query("BEGIN IMMEDIATE")
+        self._depth += 1
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._depth -= 1
+        if self._depth:
+            return
+        if kind is not None:
+            self._roll_back()
+            return
+        try:
+            self.query("COMMIT")
+        except BaseException:
+            self._roll_back()
+            raise
+
+    @property
+    def writing(self) -> bool:
+        return self._depth > 0
+
+    def _roll_back(self) -> None:
+        self.rollbacks += self._appended
+        self._unwritten.clear()
+        self._moved_heads.clear()
+        self._connection.rollback()
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        try:
+            if self._unwritten:
+                self._flush()
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise database.explain(self.name, error) from error
+
+    def _flush(self) -> None:
+        write = self._connection.executemany
+        write("INSERT INTO records VALUES (?, ?, ?, ?, ?)", self._unwritten)
+        write("REPLACE INTO heads VALUES (?, ?)", self._moved_heads.items())
+        self._unwritten.clear()
+        self._moved_heads.clear()
+
+    def outside_writes(self) -> int:
+        """A number that changes whenever another connection commits."""
+        return int(self.query("PRAGMA data_version")[0][0])
+
+    def append(
+        self,
+        line: int,
+        number: int,
+        previous: bytes,
+        body: bytes,
+        mark: Mark | None = None,
+        request: str | None = None,
+    ) -> bytes:
+        """Add a record to the open transaction, and give its hash."""
+        digest = link(previous, body)
+        self._appended = True
+        self._unwritten.append((line * _LINE_SIZE + number, body, digest, mark, request))
+        self._moved_heads[line] = number
+        if len(self._unwritten) >= _PAGE_OF_RECORDS:
+            self.query("SELECT 1")  # Any query writes them out first.
+        return digest
+
+    def head(self, line: int) -> int:
+        """The last number on a line, or 0. It is stored twice, so damage cannot hide a tail."""
+        start = line * _LINE_SIZE
+        ((noted, found),) = self.query(
+            "SELECT (SELECT number FROM heads WHERE line = ?),"
+            " (SELECT max(id) - ? FROM records WHERE id > ? AND id < ?)",
+            *(line, start, start, start + _LINE_SIZE),
+        )
+        if noted != found:
+            raise DamagedLog(
+                f"{self.name} is damaged or cut off: it should end at entry {noted or 0}, "
+                f"and ends at {found or 0}"
+            )
+        return int(found or 0)
+
+    def stored_hash(self, line: int, number: int) -> bytes:
+        rows = self.query("SELECT hash FROM records WHERE id = ?", line * _LINE_SIZE + number)
+        if not rows or not isinstance(rows[0][0], bytes):
+            raise self._damaged(line, number, "is missing")
+        return rows[0][0]
+
+    def records(self, line: int, first: int, last: int, previous: bytes) -> Iterator[Record]:
+        """Records `first` to `last`, each checked against the chain.
+
+        They are read a page at a time, so a slow reader holds no lock and little memory.
+        """
+        start = line * _LINE_SIZE
+        for low in range(first, last + 1, _PAGE_OF_RECORDS):
+            high = min(low + _PAGE_OF_RECORDS - 1, last)
+            rows = self.query(
+                "SELECT CAST(body AS BLOB), hash FROM records WHERE id BETWEEN ? AND ?",
+                *(start + low, start + high),
+            )
+            for number, row in enumerate(rows, low):
+                previous = link(previous, row[0] or b"")
+                if previous != row[1]:
+                    raise self._damaged(line, number, "does not match its hash")
+                yield row
+            if len(rows) != high - low + 1:
+                raise self._damaged(line, low + len(rows), "is missing")
+
+    def _damaged(self, line: int, number: int, fault: str) -> DamagedLog:
+        record = f"entry {number}" if line else f"record {number} of the list of branches"
+        return DamagedLog(f"{self.name} is damaged or was edited: {record} {fault}")
+
+    def last_marked(self, mark: Mark, line: int, last: int) -> int:
+        """The highest number up to `last` that has this mark, or 0."""
+        return self._last("records WHERE mark = ? AND", mark, line, last)
+
+    def marked(self, mark: Mark) -> list[tuple[int, int]]:
+        """The line and number of every record with this mark."""
+        rows = self.query("SELECT id FROM records WHERE mark = ?", mark)
+        return [divmod(row[0], _LINE_SIZE) for row in rows]
+
+    def find_request(self, request_id: str) -> tuple[int, int] | None:
+        rows = self.query("SELECT id FROM records WHERE request = ?", request_id)
+        return divmod(rows[0][0], _LINE_SIZE) if rows else None
+
+    def last_snapshot(self, shape: str, line: int, last: int) -> int:
+        return self._last("snapshots WHERE shape = ? AND", shape, line, last)
+
+    def _last(self, source: str, wanted: object, line: int, last: int) -> int:
+        start = line * _LINE_SIZE
+        rows = self.query(
+            f"SELECT id FROM {source} id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1",
+            *(wanted, start, start + last),
+        )
+        return int(rows[0][0] - start) if rows and 0 < rows[0][0] - start <= last else 0
+
+    def snapshot(self, line: int, number: int) -> bytes | None:
+        """The cached state after an entry, unless it is damaged or belongs to another entry."""
+        rows = self.query(
+            "SELECT CAST(state AS BLOB), checksum FROM snapshots WHERE id = ?",
+            line * _LINE_SIZE + number,
+        )
+        for state, checksum in rows:
+            if state and link(self.stored_hash(line, number), state) == checksum:
+                return bytes(state)
+        return None
+
+    def save_snapshot(self, shape: str, line: int, number: int, state: bytes) -> None:
+        checksum = link(self.stored_hash(line, number), state)
+        self.query(
+            "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
+            *(line * _LINE_SIZE + number, shape, checksum, state),
+        )
