@@ -1,0 +1,120 @@
+"""`expect` lines: checks that make no entry and change nothing."""
+
+import re
+from typing import Any
+
+from afflict.engine.kinds import NAME, YES_NO, Duration, Kind, Number
+from afflict.engine.ledger import Ledger
+from afflict.engine.refusals import ExpectationFailed, Malformed, Refused, shortened, unknown
+from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.sheets import read_key, sheet_of
+from afflict.engine.words import split_list, split_pair, split_words, tidy, unquoted
+from afflict.events.event import AnyState
+from afflict.events.state import look_up
+from afflict.events.wording import folded, spoken
+
+USAGE = "expect NAME KEY=VALUE…, expect time=… round=… turn=…, or expect refused COMMAND"
+
+_EXPECT = re.compile(r"\W*expect(?:\s|$)", re.IGNORECASE)
+_REFUSED = re.compile(r'expect refused(?: "([^"]*)")?(?: |$)', re.IGNORECASE)
+_INTEGER = Number(-(10**18), 10**18)
+_TIME = Duration(0)
+
+
+def is_expectation(line: str) -> bool:
+    return _EXPECT.match(line) is not None
+
+
+def check(ledger: Ledger, line: str) -> None:
+    text = tidy(line)
+    if refusal := _REFUSED.match(text):
+        _check_refused(ledger, text[refusal.end() :], refusal[1] or "")
+    else:
+        check_state(ledger.history.ruleset, ledger.state, text)
+
+
+def _check_refused(ledger: Ledger, command: str, wanted: str) -> None:
+    try:
+        ledger.rehearse(ledger.parse(command))
+    except Malformed:
+        raise
+    except Refused as refusal:
+        if folded(wanted) not in folded(str(refusal)):
+            problem = f'expected a refusal that says "{wanted}", and it says: {refusal}'
+            raise ExpectationFailed(problem) from None
+    else:
+        raise ExpectationFailed(f"expected a refusal, and `{shortened(command)}` is allowed")
+
+
+def check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
+    """Check a tidy `expect` line about a character or the clock."""
+    words = split_words(text)[1:]
+    name = NAME.parse(words.pop(0), state) if words and not split_pair(words[0]) else None
+    failures = []
+    for key, wanted in _pairs(words):
+        if name:
+            found = _mismatch_on_sheet(ruleset, state, name, key, wanted)
+        else:
+            found = _mismatch_on_clock(state, key, wanted)
+        if found is not None:
+            failures.append(f"{key}={shortened(wanted)}, and it is {found}")
+    if failures:
+        raise ExpectationFailed(f"expected {name + ' ' if name else ''}{'; '.join(failures)}")
+
+
+def _pairs(words: list[str]) -> list[tuple[str, str]]:
+    pairs: list[tuple[str, list[str]]] = []
+    for word in words:
+        if pair := split_pair(word):
+            pairs.append((pair[0], [pair[1]]))
+        elif pairs and _TIME.continues(word):
+            pairs[-1][1].append(word)
+        else:
+            raise Malformed(f'"{shortened(word)}" does not belong here; write {USAGE}')
+    if not pairs:
+        raise Malformed(f"there is nothing to check; write {USAGE}")
+    return [(key, " ".join(parts)) for key, parts in pairs]
+
+
+def _mismatch_on_clock(state: AnyState, key: str, wanted: str) -> str | None:
+    combat = state.combat
+    match folded(key):
+        case "time":
+            return _mismatch_of_kind(_TIME, state.time_ms, "0s" if wanted == "0" else wanted, state)
+        case "round":
+            return _mismatch(combat.round if combat else None, wanted, state)
+        case "turn":
+            return _mismatch(combat.turn if combat else None, wanted, state)
+    raise unknown("clock key", key, ("time", "round", "turn"))
+
+
+def _mismatch_on_sheet(
+    ruleset: AnyRuleset, state: AnyState, name: str, typed: str, wanted: str
+) -> str | None:
+    character = state.characters[name]
+    key, value = read_key(sheet_of(ruleset, character, state), typed)
+    if key in ruleset.traits and not isinstance(value, int | str | None):
+        value = look_up(character, key)
+    elif key not in ruleset.traits or value is None or wanted.lower() == "none":
+        return _mismatch(value, wanted, state)
+    kind = ruleset.traits.kind(key)
+    return _mismatch_of_kind(_INTEGER if type(kind) is Number else kind, value, wanted, state)
+
+
+def _mismatch_of_kind(kind: Kind[Any], value: object, wanted: str, state: AnyState) -> str | None:
+    return None if kind.parse(wanted, state) == value else kind.show(value)
+
+
+def _mismatch(value: object, wanted: str, state: AnyState) -> str | None:
+    """The value as text, if it is not the wanted one. Words compare as sets, numbers in order."""
+    if wanted.lower() == "none":
+        holds = value is None or value == []
+    elif isinstance(value, int):
+        holds = (YES_NO if isinstance(value, bool) else _INTEGER).parse(wanted, state) == value
+    elif isinstance(value, list) and value and isinstance(value[0], int):
+        holds = [_INTEGER.parse(word, state) for word in split_list(wanted)] == value
+    elif isinstance(value, list):
+        holds = {folded(unquoted(word)) for word in split_list(wanted)} == set(map(folded, value))
+    else:
+        holds = set(folded(unquoted(wanted)).split("/")) == set(folded(spoken(value)).split("/"))
+    return None if holds else spoken(value)

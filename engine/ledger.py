@@ -1,0 +1,170 @@
+"""Writing one branch of a log: decide, append, fold."""
+
+import os
+from time import time_ns
+
+from msgspec.structs import force_setattr
+
+from afflict.engine.dice import TypedDice
+from afflict.engine.game import Game
+from afflict.engine.history import History
+from afflict.engine.language import Parsed
+from afflict.engine.refusals import Refused
+from afflict.engine.setup import UNDO, Redo, Undo
+from afflict.engine.table import next_identity
+from afflict.events.codec import encode_entry
+from afflict.events.entry import Entry, EntryOf, reduce_entry
+from afflict.events.event import AnyState, Event
+from afflict.events.log import Mark
+from afflict.events.shared import Added, Redone, TraitSet, Undone
+from afflict.events.state import Identity
+
+SNAPSHOT_AFTER_BYTES = 48_000
+SNAPSHOT_SPACING = 8
+"""Snapshots stand this many times their own size apart, which bounds their share of the file."""
+
+
+def wall_clock_ms() -> int:
+    return time_ns() // 1_000_000
+
+
+def hidden_by(event: Event) -> str | None:
+    """The character that an event hides from the players, if it does."""
+    if isinstance(event, Added) and event.traits.get("hidden"):
+        return event.who
+    if isinstance(event, TraitSet) and event.key == "hidden" and event.value:
+        return event.who
+    return None
+
+
+def mark_of(entry: Entry) -> Mark | None:
+    if entry.restores:
+        return Mark.RESTORES
+    if entry.command.startswith(("add ", "set ")) and any(map(hidden_by, entry.events)):
+        return Mark.HIDES
+    return None
+
+
+class Ledger:
+    """The head of a branch. Memory follows the log: after any failure it is loaded again."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.head = history.head
+        self._head_hash = b""
+        self._game: Game | None = None
+        self._unsnapshotted_bytes = self._snapshot_bytes = 0
+
+    @property
+    def state(self) -> AnyState:
+        return self._live_game().state
+
+    def _live_game(self) -> Game:
+        if self._game is None or self._game.torn:
+            self._head_hash = self.history.hash_of(self.head)
+            self._start_from(self.head)
+        assert self._game is not None
+        return self._game
+
+    def _start_from(self, number: int) -> None:
+        state, self._unsnapshotted_bytes, self._snapshot_bytes = self.history.load(number)
+        self._game = Game(self.history.ruleset, state)
+
+    def parse(self, line: str) -> Parsed:
+        return self.history.ruleset.language.parse(line, self.state)
+
+    def append(
+        self,
+        parsed: Parsed,
+        author: str,
+        *,
+        request: tuple[str, str] | None = None,
+        dice: TypedDice | None = None,
+        identity: Identity | None = None,
+        source: int = 0,
+        seed: int | None = None,
+    ) -> Entry:
+        """Decide a command and add its entry to the log's open transaction.
+
+        `dice`, `identity`, `source` and `seed` are for playing an old entry again.
+        """
+        dice = dice or TypedDice(parsed.rolls)
+        number, restores = self.head + 1, 0
+        if isinstance(parsed.command, Undo | Redo):
+            dice.finish()
+            events, restores = self._restore(isinstance(parsed.command, Undo))
+        else:
+            events, identity = self._live_game().decide(parsed.command, number, dice, identity)
+        if number == 1 and seed is None:
+            seed = int.from_bytes(os.urandom(8))
+        try:
+            entry: Entry = EntryOf(
+                number,
+                self.history.branch.name,
+                parsed.text + dice.clause(),
+                author,
+                wall_clock_ms(),
+                events,
+                identity,
+                restores,
+                source,
+                request,
+                seed,
+            )
+            reduce_entry(entry, self.state)
+            self._store(entry)
+        except BaseException:
+            self._game = None
+            raise
+        return entry
+
+    def rehearse(self, parsed: Parsed) -> None:
+        """Decide a command and forget it. Raises what `append` would."""
+        dice = TypedDice(parsed.rolls)
+        if isinstance(parsed.command, Undo | Redo):
+            dice.finish()
+            self._restore(isinstance(parsed.command, Undo))
+        else:
+            self._live_game().decide(parsed.command, self.head + 1, dice)
+        self._game = None
+
+    def _restore(self, undo: bool) -> tuple[tuple[Event, ...], int]:
+        """Go back to an earlier entry's state, and fold the event that says so."""
+        before = self.state
+        restores, redo_holds_at = (before.entry - 1, before.entry) if undo else before.redo
+        if not restores or redo_holds_at != before.entry:
+            raise Refused(f"there is nothing to {'undo' if undo else 'redo'}")
+        identity = self.history.entry(before.entry).identity if undo else None
+        self._start_from(restores)
+        state = self.state
+        event: Event
+        if undo:
+            spares = before.spare_identities
+            if identity and identity != next_identity(identity[0], state.occurrences, spares):
+                spares += (identity,)
+            event = Undone(before.entry, self.head, spares, time_ms=state.time_ms, rule=UNDO.id)
+        else:
+            event = Redone(state.entry, time_ms=state.time_ms, rule=UNDO.id)
+        event.reduce(state)
+        return (event,), restores
+
+    def _store(self, entry: Entry) -> None:
+        history, body = self.history, encode_entry(entry)
+        line, request = history.branch.line, entry.request and entry.request[0]
+        self._head_hash = history.log.append(
+            line, entry.number, self._head_hash, body, mark_of(entry), request
+        )
+        force_setattr(entry, "hash", self._head_hash.hex())
+        self.head = entry.number
+        self._unsnapshotted_bytes += len(body)
+        if self._unsnapshotted_bytes > SNAPSHOT_AFTER_BYTES:
+            self._consider_snapshot()
+
+    def _consider_snapshot(self) -> None:
+        if self._unsnapshotted_bytes > SNAPSHOT_SPACING * self._snapshot_bytes:
+            history = self.history
+            packed = history.ruleset.pack_state(self.state)
+            history.log.save_snapshot(
+                history.snapshot_shape, history.branch.line, self.head, packed
+            )
+            self._unsnapshotted_bytes, self._snapshot_bytes = 0, len(packed)

@@ -1,0 +1,15 @@
+"""The stated limits. Input past one is refused."""
+
+from afflict.events.wording import YEAR_MS
+
+POOL_DICE = 1_000
+CHARACTERS = 10_000
+POINTS = 1_000_000
+"""Hit points, and any other count that a command gives."""
+EVENTS_PER_COMMAND = 1_000_000
+DICE_PER_COMMAND = 2_000_000
+NAME_LETTERS = 200
+NOTE_LETTERS = 10_000
+LINE_LETTERS = 16_000_000
+CLOCK_MS = 10_000 * YEAR_MS
+SEED = 2**64 - 1

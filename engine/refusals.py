@@ -1,0 +1,76 @@
+"""Why a command was turned down. A refused command logs nothing and changes nothing."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from afflict.events.errors import AfflictError
+from afflict.events.wording import folded
+
+if TYPE_CHECKING:
+    from afflict.engine.dice import RollRequest
+
+
+class Refused(AfflictError):
+    """The rules do not allow the command."""
+
+
+class Malformed(Refused):
+    """The line is not a command of the language: a typo, most often."""
+
+
+class BadDice(Refused):
+    """The typed dice do not fit the rolls that the rules call for."""
+
+
+class RollNeeded(Refused):
+    """Dice are manual, and the next roll was not given."""
+
+    def __init__(self, roll: "RollRequest") -> None:
+        super().__init__(roll)
+        self.roll = roll
+
+    def __str__(self) -> str:
+        return f"a roll is needed: {self.roll}; give it after `rolls`, or type auto for it"
+
+
+class LimitExceeded(Refused):
+    """The command goes past one of the stated limits."""
+
+
+class StaleHead(Refused):
+    """The campaign has moved on from the entry that the caller expected."""
+
+
+class RequestConflict(Refused):
+    """The request id was already used for another command."""
+
+
+class ExpectationFailed(AfflictError):
+    """An `expect` line does not hold."""
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is probably a typo for."""
+    from difflib import get_close_matches
+
+    by_folded = {folded(choice): choice for choice in choices}
+    matches = get_close_matches(folded(word[:200]), by_folded, n=1)
+    return by_folded[matches[0]] if matches else None
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:60]}…"
+
+
+def unknown(what: str, word: str, choices: Iterable[str], *, fixed: bool = True) -> Refused:
+    """The refusal for a word that is not among the choices, with what would work.
+
+    Where the choices are not `fixed` by the language, as with names, only a near miss is a typo.
+    """
+    choices = list(choices)
+    problem = f'no {what} "{shortened(word)}"'
+    if guess := closest(word, choices):
+        return Malformed(f"{problem}; did you mean {guess}?")
+    if choices:
+        problem += f"; try {', '.join(choices[:40])}{', …' if choices[40:] else ''}"
+    return Malformed(problem) if fixed else Refused(problem)

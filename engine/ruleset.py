@@ -1,0 +1,196 @@
+"""The interface between the engine and a game's rules."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
+from typing import Any, ClassVar, Generic, NamedTuple
+
+import msgspec
+
+from afflict.engine.command import Command
+from afflict.engine.keys import Keys
+from afflict.engine.kinds import YES_NO, Time
+from afflict.engine.language import Language
+from afflict.engine.rule import Rule, TimerKind
+from afflict.engine.table import Table
+from afflict.events.codec import entry_decoder
+from afflict.events.entry import Entry
+from afflict.events.event import Event
+from afflict.events.state import CharacterT, Ref, SettingsT, State, Value
+
+_SHARED_PARTS = (
+    "afflict.events.shared",
+    "afflict.events.combat",
+    "afflict.engine.table",
+    "afflict.engine.setup",
+    "afflict.engine.cast",
+    "afflict.engine.turns",
+)
+
+Sheet = dict[str, Any]
+"""A character's values by key. A dotted key is a dict: `points.A` is `sheet["points"]["A"]`."""
+
+
+class Gauge(NamedTuple):
+    """A number on the sheet that is worth a chart."""
+
+    key: str
+    label: str
+    value: int
+    thresholds: tuple[tuple[str, int], ...] = ()
+
+
+class Scene(NamedTuple):
+    """Where everyone stands, for the map. Distances are in millimetres."""
+
+    positions: dict[str, tuple[int, ...]]
+    reach_mm: int
+    huddles: list[list[str]]
+    """Groups who are within reach of each other, wherever they stand."""
+    burning: list[str]
+
+
+class BaseSettings(msgspec.Struct, kw_only=True):
+    """A ruleset's numbers and tables. Its subclass gives the book's as defaults."""
+
+    round_length: Time = 6000
+
+
+class Ruleset(Generic[CharacterT, SettingsT]):
+    """A game's rules. Its commands, events, rules and timers are whatever its `parts` define."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it whenever the same command would be decided differently."""
+    parts: ClassVar[tuple[ModuleType, ...]] = ()
+    """The modules that make it up, besides the one that defines it."""
+    required_traits: ClassVar[tuple[str, ...]] = ()
+    forecasts: ClassVar[str | None] = None
+    """The module that forecasts for it, imported when asked. Without one, timers are listed."""
+    character_type: type[CharacterT]
+    settings_type: type[SettingsT]
+
+    def sheet(self, character: CharacterT, settings: SettingsT) -> Sheet:
+        """What `show`, `expect` and `why` see of someone. By default, their traits."""
+        return dict(self.traits.values(character))
+
+    def brief(self, character: CharacterT, settings: SettingsT) -> list[str]:
+        """Someone's condition in a few phrases."""
+        values = self.traits.values(character).items()
+        show = self.traits.show_value
+        return [f"{key} {show(key, value)}" for key, value in values if key != "hidden"]
+
+    def gauges(self, character: CharacterT, settings: SettingsT) -> list[Gauge]:
+        """By default, every whole number on the sheet."""
+        sheet = self.sheet(character, settings)
+        return [Gauge(key, key, value) for key, value in sheet.items() if type(value) is int]
+
+    def scene(self, state: State[CharacterT, SettingsT]) -> Scene | None:
+        """The map, for a ruleset in which positions matter."""
+        return None
+
+    def pending(self, character: CharacterT, settings: SettingsT) -> list[str]:
+        """What is coming that waits for a turn, and so has no timer."""
+        return []
+
+    def describe_timer(self, character: CharacterT, key: str) -> str:
+        name, _, tag = key.partition(" ")
+        return self.timers[name].description.format(tag)
+
+    def complete_traits(self, traits: dict[str, Value]) -> dict[str, Value]:
+        """A new character's traits, with those that follow from the given ones."""
+        return traits
+
+    def traits_set(
+        self, table: Table[CharacterT, SettingsT], who: CharacterT, causes: dict[str, Ref]
+    ) -> None:
+        """After `add` and `set`, with the event that gave each key its value."""
+
+    def settings_changed(self, table: Table[CharacterT, SettingsT], causes: dict[str, Ref]) -> None:
+        """After `rule`, with the event that gave each key its value."""
+
+    def entered_order(
+        self, table: Table[CharacterT, SettingsT], who: CharacterT, cause: Ref
+    ) -> None:
+        """At `combat` and `join`."""
+
+    def left_order(self, table: Table[CharacterT, SettingsT], who: CharacterT, cause: Ref) -> None:
+        """At `leave`, and for each from the top of the order at `end`."""
+
+    def turn_started(
+        self, table: Table[CharacterT, SettingsT], who: CharacterT, cause: Ref
+    ) -> None:
+        """Twice in a round for someone who delays; `state.rounds` tells rounds apart."""
+
+    def turn_ended(self, table: Table[CharacterT, SettingsT], who: CharacterT, cause: Ref) -> None:
+        """At `next`. A delayed turn has not ended."""
+
+    def waited(self, table: Table[CharacterT, SettingsT], cause: Ref) -> None:
+        """After `wait`, to report what the GM should know."""
+
+    def _definitions(self) -> Iterator[Any]:
+        shared = map(import_module, _SHARED_PARTS)
+        for module in (*shared, *self.parts, sys.modules[type(self).__module__]):
+            for value in vars(module).values():
+                if not isinstance(value, type) or value.__module__ == module.__name__:
+                    yield value
+
+    def _subclasses(self, base: type) -> Iterable[Any]:
+        found = (each for each in self._definitions() if isinstance(each, type))
+        return (each for each in found if issubclass(each, base))
+
+    @cached_property
+    def event_types(self) -> dict[str, type[Event]]:
+        tags = ((each.__struct_config__.tag, each) for each in self._subclasses(Event))
+        return {tag: each for tag, each in tags if tag}
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        return {each.id: each for each in self._definitions() if isinstance(each, Rule)}
+
+    @cached_property
+    def timers(self) -> dict[str, TimerKind]:
+        return {each.name: each for each in self._definitions() if isinstance(each, TimerKind)}
+
+    @cached_property
+    def traits(self) -> Keys:
+        return Keys("trait", self.character_type, hidden=YES_NO)
+
+    @cached_property
+    def settings(self) -> Keys:
+        return Keys("setting", self.settings_type)
+
+    @cached_property
+    def language(self) -> Language:
+        keys = {"traits": self.traits, "settings": self.settings}
+        return Language(self._subclasses(Command), keys)
+
+    @cached_property
+    def entry_decoder(self) -> msgspec.json.Decoder[Entry]:
+        return entry_decoder(self.event_types.values())
+
+    @cached_property
+    def _state_type(self) -> Any:
+        table_of: Any = dict
+        fields: list[Any] = [
+            ("settings", self.settings_type),
+            ("characters", table_of[str, self.character_type], {}),
+        ]
+        namespace = {"character_type": self.character_type}
+        return msgspec.defstruct("State", fields, bases=(State,), namespace=namespace)
+
+    def new_state(self) -> State[CharacterT, SettingsT]:
+        state: State[CharacterT, SettingsT] = self._state_type(self.settings_type())
+        return state
+
+    def pack_state(self, state: State[CharacterT, SettingsT]) -> bytes:
+        return msgspec.msgpack.encode(state)
+
+    def unpack_state(self, packed: bytes) -> State[CharacterT, SettingsT]:
+        state: State[CharacterT, SettingsT] = msgspec.msgpack.decode(packed, type=self._state_type)
+        return state
+
+
+AnyRuleset = Ruleset[Any, Any]

@@ -1,0 +1,115 @@
+"""Commands about the campaign itself: its rules, its dice, its notes and its mistakes."""
+
+from typing import Annotated, Any
+
+from afflict.engine import limits
+from afflict.engine.command import Command, Pairs, RestOfLine
+from afflict.engine.dice import ALGORITHM
+from afflict.engine.kinds import Choice, Kind, Label, Number
+from afflict.engine.refusals import LimitExceeded, Malformed, Refused
+from afflict.engine.rule import Rule, Source
+from afflict.engine.table import Table
+from afflict.engine.words import tidy
+from afflict.events.event import AnyState
+from afflict.events.shared import Began, DiceModeSet, Noted, RuleChanged, Seeded
+from afflict.events.state import Value, look_up
+
+SETUP = Rule("setup", "The table chooses its rules and its dice.", Source.TABLE)
+HOUSE_RULE = Rule("house_rule", "A changed setting holds from here on.", Source.HOUSE)
+NOTE = Rule("note", "A note is kept, and changes nothing.", Source.TABLE)
+UNDO = Rule("undo", "An undone command stays on record, and has no effect.", Source.GM)
+
+SettingPairs = Annotated[dict[str, Value], Pairs("settings")]
+
+
+class Begin(Command):
+    """Begin a campaign under a ruleset, with any house rules. Always the first line."""
+
+    verb = "ruleset"
+    examples = ("ruleset NAME", "ruleset NAME round_length=10s")
+    name: Annotated[str, Label("RULESET", caseless=True)]
+    settings: SettingPairs = {}
+
+    def decide(self, table: Table[Any, Any]) -> None:
+        ruleset = table.ruleset
+        if table.state.entry or self.name != ruleset.name:
+            raise Refused(f"this campaign uses {ruleset.name}; `rule` changes its settings")
+        settings = ruleset.settings.values(table.settings) | self.settings
+        table.emit(Began(ruleset.name, ruleset.version, ALGORITHM, settings), SETUP)
+
+
+class Seed(Command):
+    """Choose the seed that dice are drawn from. Without this, it is random and recorded."""
+
+    examples = ("seed 7",)
+    seed: Annotated[int, Number(0, limits.SEED)]
+
+    def decide(self, table: Table[Any, Any]) -> None:
+        if table.state.names:
+            raise Refused("the seed cannot change once play has begun; give it on the second line")
+        table.emit(Seeded(self.seed), SETUP)
+
+
+class SetDice(Command):
+    """With manual dice, every roll must be typed. With auto, rolls not typed come from the seed."""
+
+    verb = "dice"
+    examples = ("dice manual", "dice auto")
+    mode: Annotated[str, Choice("dice mode", "manual", "auto")]
+
+    def decide(self, table: Table[Any, Any]) -> None:
+        table.emit(DiceModeSet(self.mode == "manual"), SETUP)
+
+
+class SetRule(Command):
+    """Change settings from here on. Timers that are already running keep their times."""
+
+    verb = "rule"
+    examples = ("rule round_length=10s",)
+    settings: SettingPairs
+
+    def decide(self, table: Table[Any, Any]) -> None:
+        if not self.settings:
+            raise Malformed("say what to change: rule SETTING=VALUE")
+        show, causes = table.ruleset.settings.show_value, {}
+        for key, value in self.settings.items():
+            was = show(key, look_up(table.settings, key))
+            causes[key] = table.emit(RuleChanged(key, value, was, show(key, value)), HOUSE_RULE)
+        table.ruleset.settings_changed(table, causes)
+
+
+class _FreeText(Kind[str]):
+    label = "TEXT"
+
+    def parse(self, word: str, state: AnyState) -> str:
+        if word.count('"') == 2 and word[0] == word[-1] == '"' and "#" in word:
+            word = word[1:-1]
+        if len(word) > limits.NOTE_LETTERS:
+            raise LimitExceeded(f"a note may have at most {limits.NOTE_LETTERS:,} letters")
+        return word
+
+    def show(self, value: str) -> str:
+        loses_a_comment = tidy(value).count("#") != value.count("#")
+        return f'''"{value.replace('"', "'")}"''' if loses_a_comment else value
+
+
+class Note(Command):
+    """Keep a remark or a ruling in the log. Quote it if a word in it starts with #."""
+
+    examples = ("note the bridge is out", 'note "see ruling #3"')
+    text: Annotated[str, _FreeText(), RestOfLine()]
+
+    def decide(self, table: Table[Any, Any]) -> None:
+        table.emit(Noted(self.text), NOTE)
+
+
+class Undo(Command):
+    """Take back the last command, with its timers and dice. The log keeps both."""
+
+    examples = ("undo",)
+
+
+class Redo(Command):
+    """Put back the command that was last undone."""
+
+    examples = ("redo",)
