@@ -1,0 +1,103 @@
+"""The hit: a contest, its damage, and whatever its type brings after."""
+
+from typing import Annotated
+
+from afflict.engine import limits
+from afflict.engine.command import Command, Positional
+from afflict.engine.kinds import ListOf, Name, Number, Positive, Targets, Yes
+from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.rule import Rule
+from afflict.events import wording
+from afflict.events.event import About
+from afflict.events.state import Ref
+from afflict.events.wording import folded
+from afflict.rulesets.dice_pool.contest import contest, defense_against
+from afflict.rulesets.dice_pool.health import hurt
+from afflict.rulesets.dice_pool.state import EFFECT_NAME, EFFECTS, Fighter, Table, Wound
+from afflict.rulesets.items import ITEM
+
+ATTACK = Rule("attack", "Each success of an attack is one damage.")
+NEEDS_DAMAGE = Rule("attack.needs_damage", "An effect takes hold only where it does damage.")
+NEEDS_WOUND = Rule("attack.needs_wound", "Venom is rolled only if the bite did damage.")
+
+AttackType = Annotated[str, EFFECT_NAME]
+Pool = Annotated[int, Number(1, limits.POOL_DICE, "DICE")]
+
+
+class Attacked(About, tag="attacked"):
+    by: str | None
+    effect: str
+    dice: int
+
+    def tell(self) -> str:
+        who = f"{self.by} attacks {self.who}" if self.by else f"{self.who} is attacked"
+        return f"{who} with {wording.dice(self.dice)} of {self.effect}."
+
+
+class Hit(Command):
+    """Attack each target in turn. A second part is rolled only if the first did damage."""
+
+    examples = (
+        "hit John poison 5 by=Archer rolls 5,3,6,1,1 vs 6,6,2",
+        "hit Mira pierce 4 poison 13 by=Viper",
+        "hit Tor,Ila freezing 3 skill=2",
+        "hit Tor acid 4 on=mail",
+    )
+    targets: Targets
+    effect: AttackType
+    dice: Pool
+    then: Annotated[AttackType | None, Positional()] = None
+    then_dice: Annotated[Pool | None, Positional()] = None
+    by: Name | None = None
+    skill: Positive | None = None
+    on: Annotated[tuple[str, ...] | None, ListOf(ITEM)] = None
+    force: Yes = False
+
+    def decide(self, table: Table) -> None:
+        targets = [table[name] for name in self.targets]
+        self._check(targets)
+        if self.by:
+            attacker = table[self.by]
+            table.require(attacker, attacker.obstacle("combat", table.settings), force=self.force)
+        identity = table.identify(f"hit {self.targets[0]} {self.effect}")
+        for target in targets:
+            key = f"{identity}/{folded(target.name)}"
+            wounded, cause = self._strike(table, target, self.effect, self.dice, key, None)
+            if not self.then or not self.then_dice:
+                continue
+            if wounded:
+                key += "/again" * (self.then == self.effect)
+                self._strike(table, target, self.then, self.then_dice, key, cause)
+            else:
+                keys = (EFFECTS[self.then].sheet_key,)
+                table.spare(target, f"no wound, so no {self.then}", keys, NEEDS_WOUND, cause)
+
+    def _check(self, targets: list[Fighter]) -> None:
+        effects = (self.effect, self.then) if self.then else (self.effect,)
+        if self.then and not self.then_dice:
+            raise Malformed(f"say how many dice the {self.then} has")
+        if "freezing" in effects and self.skill is None:
+            raise Refused("freezing needs skill=N, the most rounds that it can last")
+        if self.on is not None and "acid" not in effects:
+            raise Refused("on= names the items that acid gets on, and this hit has no acid")
+        for item in self.on or ():
+            if not any(folded(item) in target.items for target in targets):
+                targets[0].item(item)
+        for target in targets:
+            for effect in effects:
+                defense_against(target, effect)
+
+    def _strike(
+        self, table: Table, target: Fighter, effect: str, dice: int, key: str, cause: Ref | None
+    ) -> tuple[bool, Ref]:
+        """Whether it did damage, and the last event of that."""
+        key, (follow, _, sheet_key, _) = f"{key}/{effect}", EFFECTS[effect]
+        cause = table.emit(Attacked(target.name, self.by, effect, dice), ATTACK, cause)
+        damage, cause = contest(table, target, effect, dice, key, cause, by=self.by)
+        if damage:
+            cause = hurt(table, target, damage, ATTACK, cause)
+            if follow:
+                follow(table, Wound(target, effect, damage, key, cause, self.skill, self.on))
+        elif follow:
+            table.spare(target, f"no damage, so no {effect}", (sheet_key,), NEEDS_DAMAGE, cause)
+        return damage > 0, cause

@@ -1,0 +1,79 @@
+"""Disease is rolled daily with the same dice, and each failure costs a hit point for good."""
+
+from afflict.engine.rule import Rule
+from afflict.events import wording
+from afflict.events.event import About, Shift
+from afflict.events.state import Ref
+from afflict.rulesets.dice_pool.contest import defense_against, find_defense
+from afflict.rulesets.dice_pool.health import settle
+from afflict.rulesets.dice_pool.stacks import leave_stack
+from afflict.rulesets.dice_pool.state import (
+    EFFECTS,
+    Effect,
+    Fighter,
+    Lingering,
+    Table,
+    World,
+    Wound,
+)
+
+DISEASE = Rule(
+    "disease",
+    "An infection is rolled every day with as many dice as it first did damage. Any success "
+    "takes one from maximum hit points for good; a roll with none ends it.",
+    settings=("disease_interval", "disease_loss"),
+)
+
+
+class Wasted(About, tag="wasted"):
+    touches = ("max_hp",)
+    before: int
+    after: int
+
+    def reduce(self, state: World) -> None:
+        state.characters[self.who].max_hp = self.after
+
+    def tell(self) -> str:
+        return f"{self.who} wastes away: max hp {self.before} → {self.after}."
+
+    def shift(self) -> Shift:
+        return "max hp", self.before, self.after
+
+
+class Unbeatable(About, tag="unbeatable"):
+    touches = ("disease",)
+    notable = True
+    dice: int
+    defense: int
+
+    def tell(self) -> str:
+        return (
+            f"{self.who}'s infection can never be beaten: {wording.dice(self.dice)} against "
+            f"a defense of {self.defense}. Only a cure ends it."
+        )
+
+
+def infect(table: Table, wound: Wound) -> None:
+    infected = leave_stack(table, wound)
+    defense = defense_against(wound.victim, "disease")
+    if wound.damage > defense:
+        table.emit(Unbeatable(wound.victim.name, wound.damage, defense), DISEASE, infected)
+
+
+def waste(table: Table, victim: Fighter, successes: int, rule: Rule, cause: Ref) -> None:
+    after = max(victim.max_hp - table.settings.disease_loss, 0)
+    settle(table, victim, table.emit(Wasted(victim.name, victim.max_hp, after), rule, cause))
+    table.alarm()
+
+
+def report_unbeatable(table: Table, cause: Ref) -> None:
+    for victim in table.state.members("disease"):
+        worst = max(stack.dice for stack in victim.stacks_of("disease").values())
+        defense = find_defense(victim, "disease")
+        if defense is not None and worst > defense:
+            table.emit(Unbeatable(victim.name, worst, defense), DISEASE, cause)
+
+
+EFFECTS["disease"] = Effect(
+    infect, Lingering(DISEASE, waste, lambda settings: settings.disease_interval), "disease"
+)

@@ -1,0 +1,60 @@
+"""Freezing takes actions away, until it is beaten, warmed or runs out."""
+
+from afflict.engine.command import Command
+from afflict.engine.kinds import Name
+from afflict.engine.rule import Rule, Source
+from afflict.events.event import About
+from afflict.rulesets.dice_pool.settings import Settings
+from afflict.rulesets.dice_pool.stacks import leave_stack, remedy
+from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Lingering, Table, Wound
+
+FREEZING = Rule(
+    "freezing",
+    "Each freezing wound is its own stack, rolled every round until none succeeds. "
+    "Those later rolls do no damage.",
+    Source.RULING,
+)
+SLOWING = Rule(
+    "freezing.slowing",
+    "Each freeze takes one action: non-combat, combat, defensive, then passive. "
+    "Any number of them costs one initiative die.",
+    settings=("lost_actions", "initiative_penalty"),
+)
+WARM = Rule("freezing.warm", "Warmth ends freezing.")
+
+
+class Slowed(About, tag="slowed"):
+    """Says what a new stack costs. The sheet works that out from the stacks themselves."""
+
+    touches = ("actions.{action}",)
+    action: str
+
+    def tell(self) -> str:
+        return f"{self.who} loses a {self.action.replace('_', '-')} action."
+
+
+def initiative_penalty(who: Fighter, settings: Settings) -> int:
+    return settings.initiative_penalty if who.stacks_of("freezing") else 0
+
+
+def freeze(table: Table, wound: Wound) -> None:
+    assert wound.skill is not None
+    victim, settings = wound.victim, table.settings
+    before = victim.actions_left(settings)
+    frozen = leave_stack(table, wound, lasts_ms=wound.skill * settings.round_length)
+    for action, left in victim.actions_left(settings).items():
+        if left < before[action]:
+            table.emit(Slowed(victim.name, action), SLOWING, frozen)
+
+
+EFFECTS["freezing"] = Effect(freeze, Lingering(FREEZING, harm=None), "freezing")
+
+
+class Warm(Command):
+    """End all of someone's freezing."""
+
+    examples = ("warm Tor",)
+    who: Name
+
+    def decide(self, table: Table) -> None:
+        remedy(table, table[self.who], "freezing", "is warmed away", WARM)

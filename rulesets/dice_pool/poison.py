@@ -1,0 +1,44 @@
+"""Poison does its damage again each round, until it is beaten or cured."""
+
+from typing import Annotated
+
+from afflict.engine.command import Command
+from afflict.engine.kinds import Choice, Name, Positive
+from afflict.engine.refusals import Refused
+from afflict.engine.rule import Rule
+from afflict.rulesets.dice_pool.health import hurt
+from afflict.rulesets.dice_pool.stacks import end_stack, leave_stack, remedy
+from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Lingering, Table, Wound
+
+POISON = Rule(
+    "poison",
+    "Each poison wound is rolled again every round, with as many dice as it last did damage, "
+    "until none succeeds.",
+)
+CURE = Rule("cure", "Magic or medicine ends poison or disease.")
+
+
+def poison(table: Table, wound: Wound) -> None:
+    leave_stack(table, wound)
+
+
+EFFECTS["poison"] = Effect(poison, Lingering(POISON, harm=hurt), "poison")
+
+
+class Cure(Command):
+    """End all of someone's poison or disease, or one stack of it, counted from the oldest."""
+
+    examples = ("cure John poison", "cure John disease stack=2")
+    who: Name
+    effect: Annotated[str, Choice("curable effect", "poison", "disease")]
+    stack: Positive | None = None
+
+    def decide(self, table: Table) -> None:
+        victim = table[self.who]
+        numbers = list(victim.stacks_of(self.effect))
+        if self.stack is None or not numbers:
+            remedy(table, victim, self.effect, "is cured", CURE)
+        elif self.stack > len(numbers):
+            raise Refused(f"no stack {self.stack}: {self.who} has {len(numbers)} of {self.effect}")
+        else:
+            end_stack(table, victim, numbers[self.stack - 1], "is cured", CURE)

@@ -1,0 +1,53 @@
+"""The numbers of the dice-pool rules."""
+
+import re
+from typing import Annotated
+
+from afflict.engine import limits
+from afflict.engine.kinds import Choice, Count, Kind, ListOf, Number, Positive, Time, Yes
+from afflict.engine.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.ruleset import BaseSettings
+from afflict.events.event import AnyState
+from afflict.events.wording import DAY_MS
+
+ACTION_KINDS = ("non_combat", "combat", "defensive", "passive")
+ACTION_KIND = Choice("kind of action", *ACTION_KINDS, label="KIND")
+
+
+class Metres(Kind[int]):
+    """Whole millimetres, written in metres."""
+
+    label = "METRES"
+    _PATTERN = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]{0,30})(?:\.([0-9]{1,3})0*)?m?")
+
+    def __init__(self, *, signed: bool) -> None:
+        self._signed = signed
+
+    def parse(self, word: str, state: AnyState) -> int:
+        match = self._PATTERN.fullmatch(word.lower())
+        if not match:
+            raise Malformed(f'"{shortened(word)}" is not metres with at most three decimals')
+        sign, whole, decimals = match.groups("")
+        mm = int(sign + whole + decimals.ljust(3, "0"))
+        if abs(mm) > limits.POINTS * 1000 or (mm < 0 and not self._signed):
+            low = -limits.POINTS if self._signed else 0
+            raise LimitExceeded(f"{word} is outside the range {low:,} to {limits.POINTS:,} metres")
+        return mm
+
+    def show(self, value: int) -> str:
+        return f"{value / 1000:.3f}".rstrip("0").rstrip(".")
+
+
+class Settings(BaseSettings, kw_only=True):
+    round_length: Time = 6000
+    die_sides: Annotated[int, Number(2, 1000)] = 6
+    ties: Annotated[str, Choice("winner of ties", "defender", "attacker")] = "defender"
+    reach: Annotated[int, Metres(signed=False)] = 1000
+    acid_rounds: Positive = 5
+    burn_rounds: Positive = 2
+    fire_damage: Positive = 1
+    fire_ignites: Yes = False
+    disease_interval: Time = DAY_MS
+    disease_loss: Positive = 1
+    lost_actions: Annotated[tuple[str, ...], ListOf(ACTION_KIND)] = ACTION_KINDS
+    initiative_penalty: Count = 1

@@ -1,0 +1,175 @@
+"""Stacks: dice that are rolled again and again until they are beaten."""
+
+from afflict.engine.rule import Rule, Source, timer
+from afflict.events import wording
+from afflict.events.event import About, Shift
+from afflict.events.state import Ref
+from afflict.rulesets.dice_pool.contest import contest
+from afflict.rulesets.dice_pool.settings import ACTION_KINDS
+from afflict.rulesets.dice_pool.state import EFFECTS, Fighter, Lingering, Stack, Table, World, Wound
+
+STACK_TIMING = Rule(
+    "stack.timing",
+    "A stack rolls at the start of its victim's turn, from the round after it was inflicted; "
+    "outside the order, by the clock. It waits while its victim is down.",
+    Source.RULING,
+    ("round_length", "disease_interval"),
+)
+STACK_LIFETIME = Rule(
+    "stack.lifetime",
+    "A freeze lasts at most as many rounds as the attacker's skill.",
+    settings=("round_length",),
+)
+
+_FROZEN_KEYS = ("initiative_penalty", *(f"actions.{kind}" for kind in ACTION_KINDS))
+
+
+class AboutStack(About):
+    effect: str
+    stack: int
+
+    def sheet_keys(self) -> list[str]:
+        return [self.effect, *(_FROZEN_KEYS if self.effect == "freezing" else ())]
+
+
+class StackAdded(AboutStack, tag="stack_added"):
+    dice: int
+    key: str
+
+    def reduce(self, state: World) -> None:
+        victim = state.characters[self.who]
+        victim.stacks_inflicted = self.stack
+        victim.stacks[self.stack] = Stack(
+            self.effect, self.dice, self.key, 0, state.rounds, self.cause
+        )
+        state.enter_group(victim, self.effect)
+
+    def tell(self) -> str:
+        return f"{self.who} now has {wording.dice(self.dice)} of lingering {self.effect}."
+
+
+class StackKept(AboutStack, tag="stack_kept"):
+    before: int
+    after: int
+
+    def reduce(self, state: World) -> None:
+        stack = state.characters[self.who].stacks[self.stack]
+        stack.dice, stack.round, stack.cause = self.after, state.rounds, self.cause
+        stack.rolls += 1
+
+    def tell(self) -> str:
+        return f"{self.who}'s {self.effect} goes on with {wording.dice(self.after)}."
+
+    def shift(self) -> Shift:
+        return f"{self.effect} (stack {self.stack}) dice", self.before, self.after
+
+
+class StackEnded(AboutStack, tag="stack_ended"):
+    notable = True
+    dice: int
+    how: str
+
+    def reduce(self, state: World) -> None:
+        victim = state.characters[self.who]
+        del victim.stacks[self.stack]
+        if not any(stack.effect == self.effect for stack in victim.stacks.values()):
+            state.leave_group(victim, self.effect)
+
+    def tell(self) -> str:
+        return f"{self.who}'s {self.effect} ({wording.dice(self.dice)}) {self.how}."
+
+    def shift(self) -> Shift:
+        return f"{self.effect} (stack {self.stack}) dice", self.dice, 0
+
+
+def _lingering(effect: str) -> Lingering:
+    lingering = EFFECTS[effect].lingering
+    assert lingering is not None
+    return lingering
+
+
+def waits_for_turn(victim: Fighter, stack: Stack) -> bool:
+    return victim.fighting and _lingering(stack.effect).interval_ms is None
+
+
+def leave_stack(table: Table, wound: Wound, lasts_ms: int | None = None) -> Ref:
+    """Leave a stack of as many dice as the wound did damage."""
+    victim, number = wound.victim, wound.victim.stacks_inflicted + 1
+    event = StackAdded(victim.name, wound.effect, number, wound.damage, wound.key)
+    added = table.emit(event, _lingering(wound.effect).rule, wound.cause)
+    if lasts_ms is not None:
+        # Set before any roll's timer, so a stack that runs out at that instant is not rolled.
+        table.start(stack_runs_out, victim, lasts_ms, added, number)
+    _schedule(table, victim, number, added)
+    return added
+
+
+def _schedule(table: Table, victim: Fighter, number: int, cause: Ref) -> None:
+    stack = victim.stacks[number]
+    if not victim.down and not waits_for_turn(victim, stack):
+        interval_ms = _lingering(stack.effect).interval_ms
+        delay_ms = interval_ms(table.settings) if interval_ms else table.settings.round_length
+        table.start(stack_rolls, victim, delay_ms, cause, number)
+
+
+def reschedule(table: Table, victim: Fighter, cause: Ref) -> None:
+    """Start or stop the clocks of someone who fell, got up, or entered or left the order."""
+    for number, stack in victim.stacks.items():
+        if victim.down or waits_for_turn(victim, stack):
+            table.cancel(stack_rolls, victim, cause, number)
+        elif stack_rolls.key(number) not in victim.timers:
+            _schedule(table, victim, number, cause)
+
+
+def roll_at_turn(table: Table, victim: Fighter) -> None:
+    for number, stack in list(victim.stacks.items()):
+        if not victim.down and stack.round < table.state.rounds and waits_for_turn(victim, stack):
+            _roll(table, victim, number, stack.cause)
+
+
+@timer(STACK_TIMING, "{} rolls")
+def stack_rolls(table: Table, victim: Fighter, tag: str, cause: Ref) -> None:
+    stack = victim.stacks[int(tag)]
+    same_round = table.state.combat is not None and stack.round == table.state.rounds
+    if same_round and _lingering(stack.effect).interval_ms is None:
+        _schedule(table, victim, int(tag), cause)  # Rounds were lengthened since it was set.
+    else:
+        _roll(table, victim, int(tag), cause)
+
+
+@timer(STACK_LIFETIME, "{} runs out")
+def stack_runs_out(table: Table, victim: Fighter, tag: str, cause: Ref) -> None:
+    end_stack(table, victim, int(tag), "runs out", STACK_LIFETIME, cause)
+
+
+def _roll(table: Table, victim: Fighter, number: int, cause: Ref | None) -> None:
+    stack = victim.stacks[number]
+    rule, harm, interval_ms = _lingering(stack.effect)
+    key = f"{stack.key}/{stack.rolls + 1}"
+    score, rolled = contest(table, victim, stack.effect, stack.dice, key, cause, lingering=True)
+    if not score:
+        end_stack(table, victim, number, "is beaten", rule, rolled)
+        return
+    if harm:
+        harm(table, victim, score, rule, rolled)
+    kept = stack.dice if interval_ms else score
+    table.emit(StackKept(victim.name, stack.effect, number, stack.dice, kept), rule, rolled)
+    _schedule(table, victim, number, rolled)
+
+
+def end_stack(
+    table: Table, victim: Fighter, number: int, how: str, rule: Rule, cause: Ref | None = None
+) -> None:
+    stack = victim.stacks[number]
+    ended = table.emit(StackEnded(victim.name, stack.effect, number, stack.dice, how), rule, cause)
+    table.cancel(stack_rolls, victim, ended, number)
+    table.cancel(stack_runs_out, victim, ended, number)
+
+
+def remedy(table: Table, victim: Fighter, effect: str, how: str, rule: Rule) -> None:
+    """End every stack of an effect."""
+    stacks = victim.stacks_of(effect)
+    for number in stacks:
+        end_stack(table, victim, number, how, rule)
+    if not stacks:
+        table.spare(victim, f"no lingering {effect} to end", (effect,))

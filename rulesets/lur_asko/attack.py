@@ -1,0 +1,67 @@
+"""The hit: venom and a weapon's coating, delivered only by a wound."""
+
+from typing import Annotated
+
+from afflict.engine.command import Command, Positional
+from afflict.engine.kinds import Count, Flag, Name, Targets, Yes
+from afflict.engine.refusals import Refused
+from afflict.engine.rule import Rule
+from afflict.events.event import About
+from afflict.rulesets.items import ItemName
+from afflict.rulesets.lur_asko.delivery import Poison, deliver, keys_of
+from afflict.rulesets.lur_asko.settings import shorthand
+from afflict.rulesets.lur_asko.state import Table
+from afflict.rulesets.lur_asko.weapons import strip
+
+HIT = Rule("hit", "Poison on an attack is delivered only if the attack does damage.")
+SPENDING = Rule("coating.spending", "The first damaging hit spends a coating whole.")
+
+
+class Struck(About, tag="struck"):
+    by: str | None
+    weapon: str | None
+    venom: str
+    damage: int | None
+
+    def tell(self) -> str:
+        hit = f"{self.by} hits {self.who}" if self.by else f"{self.who} is hit"
+        weapon = f" with the {self.weapon}" if self.weapon else ""
+        damage = "" if self.damage is None else f" for {self.damage} damage"
+        return f"{hit}{weapon}{damage}{f', carrying {self.venom}' if self.venom else ''}."
+
+
+class Hit(Command):
+    """An attack that carries venom, a coated weapon, or both. `halved`: armor halved its damage."""
+
+    examples = ("hit Kesh A40/B20 by=Adder damage=3", "hit Troll by=D'Arcy with=dagger halved")
+    targets: Targets
+    venom: Annotated[Poison | None, Positional()] = None
+    by: Name | None = None
+    with_: ItemName | None = None
+    damage: Count | None = None
+    halved: Flag = False
+    force: Yes = False
+
+    def decide(self, table: Table) -> None:
+        attacker = table[self.by] if self.by else None
+        if self.with_ and not attacker:
+            raise Refused(f"say whose {self.with_} it is, with by=NAME")
+        weapon = attacker.item(self.with_) if attacker and self.with_ else None
+        if attacker:
+            table.require(attacker, attacker.obstacle(), force=self.force)
+        venom = self.venom or {}
+        for name in self.targets:
+            target, coating = table[name], weapon.coating if weapon else {}
+            event = Struck(
+                name, self.by, weapon.name if weapon else None, shorthand(venom), self.damage
+            )
+            struck = table.emit(event, HIT)
+            if self.damage == 0:
+                keys = keys_of(*{**venom, **coating})
+                table.spare(target, "no wound, so no poison", (*keys,), HIT, struck)
+                continue
+            if venom:
+                deliver(table, target, venom, struck, halved=self.halved, biter=attacker)
+            if attacker and weapon and coating:
+                spent = strip(table, attacker, weapon, "is spent", SPENDING, struck)
+                deliver(table, target, coating, spent, halved=self.halved)

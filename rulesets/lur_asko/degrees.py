@@ -1,0 +1,136 @@
+"""Degrees of poison, their lag in combat, and the statuses that they bring."""
+
+from afflict.engine.rule import Rule
+from afflict.events.event import About, Shift
+from afflict.events.state import Ref
+from afflict.events.wording import listed
+from afflict.rulesets.lur_asko.life import follow_breath
+from afflict.rulesets.lur_asko.settings import TYPES, Settings
+from afflict.rulesets.lur_asko.state import Creature, Table, World
+
+DEGREE = Rule("degree", "The degree is the points divided by the injury factor, rounded down.")
+LAG = Rule("degree.lag", "In combat, a degree takes effect at the end of its victim's own turn.")
+STATUSES = Rule(
+    "statuses", "Each degree's effects replace those of the lesser ones.", settings=("statuses",)
+)
+
+
+class DegreeChanged(About, tag="degree_changed"):
+    touches = ("degree.{poison}",)
+    poison: str
+    points: int
+    injury_factor: int
+    before: int
+    after: int
+    effects_given: bool
+
+    def reduce(self, state: World) -> None:
+        state.characters[self.who].degree[self.poison] = self.after
+
+    def tell(self) -> str:
+        note = "" if self.effects_given or not self.after else "; its effects are not given"
+        return (
+            f"{self.who}'s Type {self.poison} degree {self.before} → {self.after} "
+            f"({self.points} ÷ {self.injury_factor}){note}."
+        )
+
+    def shift(self) -> Shift:
+        return f"degree {self.poison}", self.before, self.after
+
+
+class DegreeLags(About, tag="degree_lags"):
+    touches = ("degree.{poison}", "statuses")
+    poison: str
+    in_effect: int
+    coming: int
+
+    def reduce(self, state: World) -> None:
+        state.characters[self.who].lag_causes[self.poison] = self.cause
+
+    def tell(self) -> str:
+        return (
+            f"{self.who}'s Type {self.poison} degree stays {self.in_effect} for now, "
+            f"with {self.coming} to come."
+        )
+
+
+class StatusesChanged(About, tag="statuses_changed"):
+    touches = ("statuses",)
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+    def reduce(self, state: World) -> None:
+        state.characters[self.who].statuses = self.after
+
+    def tell(self) -> str:
+        if self.after:
+            return f"{self.who} is {listed(self.after)}."
+        return f"{self.who} is no longer {listed(self.before)}."
+
+    def shift(self) -> Shift:
+        return "statuses", listed(self.before, "+"), listed(self.after, "+")
+
+
+def effects_given(type_: str, settings: Settings) -> bool:
+    return any(row[0] == type_ for row in settings.statuses)
+
+
+def statuses_for(degrees: dict[str, int], settings: Settings) -> tuple[str, ...]:
+    """For each type, the highest row of its table that its degree reaches."""
+    reached: dict[str, tuple[int, tuple[str, ...]]] = {}
+    for row, statuses in settings.statuses.items():
+        type_, degree = row[0], int(row[2:])
+        if reached.get(type_, (0,))[0] < degree <= degrees[type_]:
+            reached[type_] = degree, statuses
+    return tuple(dict.fromkeys(status for type_ in sorted(reached) for status in reached[type_][1]))
+
+
+def follow_points(table: Table, who: Creature, type_: str, cause: Ref) -> None:
+    """After a pool changes: its degree follows at once, or waits for the end of the turn."""
+    if who.dead or who.live_degree(type_) == who.degree[type_]:
+        return
+    if who.fighting:
+        lag = DegreeLags(who.name, type_, who.degree[type_], who.live_degree(type_))
+        table.emit(lag, LAG, cause)
+    else:
+        _change_degree(table, who, type_, DEGREE, cause)
+
+
+def catch_up(table: Table, who: Creature, cause: Ref) -> None:
+    for type_ in TYPES:
+        if not who.dead and who.live_degree(type_) != who.degree[type_]:
+            _change_degree(table, who, type_, LAG, who.lag_causes.get(type_) or cause)
+
+
+def _change_degree(table: Table, who: Creature, type_: str, rule: Rule, cause: Ref) -> None:
+    event = DegreeChanged(
+        who.name,
+        type_,
+        who.points[type_],
+        who.injury_factor,
+        who.degree[type_],
+        who.live_degree(type_),
+        effects_given(type_, table.settings),
+    )
+    follow_degrees(table, who, table.emit(event, rule, cause))
+
+
+def follow_degrees(table: Table, who: Creature, cause: Ref) -> None:
+    statuses = statuses_for(who.degree, table.settings)
+    if statuses != who.statuses:
+        cause = table.emit(StatusesChanged(who.name, who.statuses, statuses), STATUSES, cause)
+    follow_breath(table, who, cause)
+
+
+def coming(who: Creature, settings: Settings) -> list[str]:
+    """What the end of someone's turn will bring."""
+    live = {type_: who.live_degree(type_) for type_ in TYPES}
+    if who.dead or live == who.degree:
+        return []
+    changes = [
+        f"degree {type_} {live[type_]}" for type_ in TYPES if live[type_] != who.degree[type_]
+    ]
+    if (statuses := statuses_for(live, settings)) != who.statuses:
+        changes += statuses or [f"no longer {listed(who.statuses)}"]
+    worse = any(live[type_] > who.degree[type_] for type_ in TYPES)
+    return [f"{listed(changes)} at the end of their turn{' unless treated' if worse else ''}"]

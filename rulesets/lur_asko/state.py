@@ -1,0 +1,82 @@
+"""A Lur-Asko character."""
+
+from typing import Annotated
+
+from msgspec import Struct, field
+
+from afflict.engine import limits
+from afflict.engine.keys import Rows
+from afflict.engine.kinds import Choice, Count, Duration, Number, OrNone, Positive, Yes
+from afflict.engine.table import Table as AnyTable
+from afflict.events.state import Ref, State
+from afflict.rulesets.items import Carrier, Item
+from afflict.rulesets.lur_asko.settings import SPECIES, TYPE, TYPES, Settings
+
+EDIBILITY = ("yes", "difficult", "no")
+
+Modifier = Annotated[int, Number(-limits.POINTS)]
+_PerType = Annotated[dict[str, int], Number(0, 1000 * limits.POINTS), Rows(TYPE)]
+_Degrees = dict[str, int]
+_Whole = int
+
+
+class Weapon(Item):
+    kind: str
+    blunt: bool
+    competent: bool
+    coating: dict[str, int] = {}
+
+
+class Resistance(Struct, frozen=True, array_like=True):
+    name: str
+    percent: int
+    types: tuple[str, ...]
+
+
+_Resistances = dict[int, Resistance]
+
+
+def _none_of_each() -> dict[str, int]:
+    return dict.fromkeys(TYPES, 0)
+
+
+class Creature(Carrier[Weapon], kw_only=True):
+    """The book calls one trait INT, so no annotation here can say `int`."""
+
+    injury_factor: Positive = 1
+    species: Annotated[str | None, OrNone(SPECIES)] = None
+    organic: Yes = True
+    venomous: Yes = False
+    edible: Annotated[str | None, OrNone(Choice("edibility", *EDIBILITY))] = None
+    breath: Annotated[_Whole | None, OrNone(Duration())] = None
+    int: Count | None = None
+    proficient: Yes = False
+    coat_bonus: Modifier = 0
+    coat_amount: Positive | None = None
+    coins: Count = 0
+    containers: _PerType = field(default_factory=_none_of_each)
+    points: _PerType = field(default_factory=_none_of_each)
+    degree: _Degrees = field(default_factory=_none_of_each)
+    """The degrees in effect. In combat they lag behind the points."""
+    lag_causes: dict[str, Ref | None] = {}
+    """For each type, the change of points that its degree is waiting to follow."""
+    statuses: tuple[str, ...] = ()
+    breathless_since_ms: _Whole = 0
+    dead: bool = False
+    revivable: bool = True
+    edible_in_life: str | None = None
+    resistances: _Resistances = {}
+    resistances_given: _Whole = 0
+
+    def live_degree(self, type_: str) -> _Whole:
+        return self.points[type_] // self.injury_factor
+
+    def obstacle(self) -> str | None:
+        """Why they cannot act, if they cannot."""
+        if self.dead:
+            return "is dead"
+        return "is paralyzed" if "paralyzed" in self.statuses else None
+
+
+World = State[Creature, Settings]
+Table = AnyTable[Creature, Settings]
