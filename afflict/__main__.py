@@ -1,0 +1,3 @@
+from afflict.cli import main
+
+main()

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import click
+
+from afflict.campaign import Campaign, begins_campaign
+from afflict.cli import options
+from afflict.engine.expect import is_expectation
+from afflict.events.entry import Entry
+from afflict.events.errors import LogError
+from afflict.narration import Line
+from afflict.terminal import print_json, print_lines
+from afflict.view import entry_record
+
+
+@options.subcommand("do")
+@options.log_file
+@click.argument("line", metavar="COMMAND")
+@click.option("--id", "request_id", metavar="REQUEST", help="The same id is applied only once.")
+@click.option("--expect-head", type=int, metavar="ENTRY", help="Refuse unless this is the last.")
+@options.author
+@options.branch
+@options.as_json
+@options.full
+@options.player
+def command(
+    file: Path,
+    line: str,
+    request_id: str | None,
+    expect_head: int | None,
+    author: str | None,
+    branch: str | None,
+    as_json: bool,
+    full: bool,
+    player: bool,
+) -> None:
+    """Append one command to a log. A `ruleset` command makes a new one.
+
+    \b
+    Examples:
+      afflict do campaign.afflict "ruleset dice-pool"
+      afflict do campaign.afflict "add John hp=30 defense=3"
+      afflict do campaign.afflict "hit John poison 5" --id turn-17 --author bot
+    """
+    is_new = not file.exists()
+    if is_new:
+        if not begins_campaign(line):
+            raise LogError(f"{file} does not exist; only a `ruleset` command makes a new log")
+        Campaign.create(line, file, author=author, request_id=request_id).close()
+    with Campaign.open(file, branch=branch, author=author) as campaign:
+        with options.projected_errors(campaign, player):
+            if is_expectation(line):
+                campaign.check(line)
+                entry = None
+            elif is_new:
+                entry = campaign.history.entry(1)
+            else:
+                entry = campaign.submit(line, request_id=request_id, expected_head=expect_head)
+        _answer(campaign, entry, as_json=as_json, full=full, player=player)
+
+
+def _answer(
+    campaign: Campaign, entry: Entry | None, *, as_json: bool, full: bool, player: bool
+) -> None:
+    view = campaign.view(player=player)
+    if as_json:
+        print_json(entry_record(view.projection.entry(entry)) if entry else {"holds": True})
+    elif entry:
+        print_lines([*view.report(entry, full=full), Line(f"Receipt {entry.receipt}.", "quiet")])
+    else:
+        print_lines([Line("That holds.", depth=0)])

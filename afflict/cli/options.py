@@ -1,0 +1,69 @@
+"""Arguments and options that subcommands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from afflict.campaign import Campaign
+from afflict.events.diagnostics import enable_diagnostics
+from afflict.events.errors import AfflictError
+from afflict.view import View
+
+FILE_PATH = click.Path(path_type=Path, readable=False)
+
+log_file = click.argument("file", type=FILE_PATH)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+branch = click.option("--branch", metavar="NAME", help="Use this branch, not the current one.")
+player = click.option("--player", is_flag=True, help="Show only what the players may see.")
+full = click.option("--full", is_flag=True, help="Tell every event of a long skip.")
+author = click.option(
+    "--author", metavar="NAME", envvar="AFFLICT_AUTHOR", help="Who to record. [default: your login]"
+)
+
+
+def _enable(context: click.Context, option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        enable_diagnostics(json=option.name == "verbose_json")
+
+
+def _diagnostics(*names: str, text: str) -> click.Option:
+    return click.Option(names, is_flag=True, expose_value=False, callback=_enable, help=text)
+
+
+def diagnostics() -> list[click.Parameter]:
+    return [
+        _diagnostics("-v", "--verbose", text="Write diagnostics to standard error."),
+        _diagnostics("--verbose-json", text="The same, as JSON."),
+    ]
+
+
+def subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
+    def build(function: Callable[..., None]) -> click.Command:
+        command = click.command(name)(function)
+        command.params += diagnostics()
+        return command
+
+    return build
+
+
+@contextmanager
+def projected_errors(campaign: Campaign, player: bool) -> Iterator[None]:
+    """Keep from the players what an error would give away."""
+    try:
+        yield
+    except AfflictError as error:
+        if player:
+            error.args = (campaign.view(player=True).projection.text(str(error)),)
+        raise
+
+
+@contextmanager
+def reading(file: Path, branch: str | None, player: bool) -> Iterator[View]:
+    """A view of a log, which is left as it is."""
+    with (
+        Campaign.open(file, branch=branch, read_only=True) as campaign,
+        projected_errors(campaign, player),
+    ):
+        yield campaign.view(player=player)

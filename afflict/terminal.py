@@ -1,0 +1,83 @@
+"""Writing to a terminal or a pipe. Users' text is never taken for markup or for escapes."""
+
+import re
+import sys
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.event import AnyState
+from afflict.narration import Line, moment, outlook
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+STYLES = {
+    "command": "bold cyan",
+    "event": "",
+    "grave": "bold red",
+    "summary": "bold",
+    "due": "yellow",
+    "quiet": "dim",
+}
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LARGEST_TABLE = 200
+
+
+def harmless(text: str) -> str:
+    """Text with its control characters spelled out."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def cell(text: str, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(harmless(text), style)
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    # Rich is slow to import and to print, and a pipe has no use for its colours.
+    if sys.stdout.isatty():
+        for text, style, depth in lines:
+            console().print(cell("  " * depth + text, STYLES[style]), soft_wrap=True)
+    else:
+        sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)
+
+
+def print_json(value: object) -> None:
+    text = msgspec.json.encode(value).decode()
+    sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n")
+
+
+def print_sheets(ruleset: AnyRuleset, state: AnyState) -> None:
+    print_lines([Line(f"At {moment(state)}:", "summary", 0)])
+    rows = [
+        (
+            f"{who.name} (hidden)" if who.hidden else who.name,
+            ", ".join(ruleset.brief(who, state.settings)),
+            "; ".join(outlook(ruleset, who, state)),
+        )
+        for who in state.characters.values()
+    ]
+    if not sys.stdout.isatty() or not 0 < len(rows) <= _LARGEST_TABLE:
+        print_lines(Line(f"{who}: {now}{due and '. Next: '}{due}.") for who, now, due in rows)
+        return
+    from rich import box
+    from rich.table import Table
+
+    table = Table("Who", "Condition", "Next", box=box.ROUNDED)
+    for who, now, due in rows:
+        table.add_row(cell(who, "bold"), cell(now), cell(due, STYLES["due"]))
+    console().print(table)

@@ -1,0 +1,1 @@
+"""Example encounters, installed with the package."""
