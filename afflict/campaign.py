@@ -16,7 +16,7 @@ from afflict.engine.refusals import Malformed, Refused, RequestConflict, StaleHe
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.words import check_label, tidy, unquoted
 from afflict.events.branches import MAIN, Branch, Branches
-from afflict.events.diagnostics import trace
+from afflict.events.diagnostics import trace, tracing
 from afflict.events.entry import Entry
 from afflict.events.log import Log
 from afflict.events.wording import folded
@@ -184,7 +184,7 @@ class Campaign:
         self, line: str, author: str, request_id: str | None, expected_head: int | None
     ) -> Entry:
         ledger, request = self._ledger, None
-        if request_id is not None:
+        if request_id:
             digest = sha256(folded(tidy(line)).encode()).hexdigest()[:16]
             request = check_label(request_id, "a request id"), digest
             if first_answer := self._answered(request):
@@ -192,7 +192,8 @@ class Campaign:
         if expected_head is not None and expected_head != ledger.head:
             raise StaleHead(f"the campaign is at entry {ledger.head}, not {expected_head}")
         entry = ledger.append(ledger.parse(line), author, request=request)
-        self._trace("appended", events=len(entry.events))
+        if tracing():
+            self._trace("appended", events=len(entry.events))
         return entry
 
     def _answered(self, request: tuple[str, str]) -> Entry | None:

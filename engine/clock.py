@@ -1,7 +1,5 @@
 """SimPy runs the timers. They are state, so the environment can be rebuilt from it at any time."""
 
-from collections.abc import Iterator
-
 from afflict.events.event import AnyState
 from afflict.events.state import Character, Timer
 
@@ -29,8 +27,8 @@ class Clock:
         environment = self._environment
         environment.timeout(due[2].due_ms - environment.now, due).callbacks.append(self._ring)
 
-    def run(self, until_ms: int) -> Iterator[Due]:
-        """Each timer due up to and including an instant, with those set along the way."""
+    def next_due(self, until_ms: int) -> Due | None:
+        """Run on to the next timer, if it is due up to and including an instant."""
         environment, characters = self._environment, self._state.characters
         # `run(until=…)` would leave out what is due at that very instant.
         while environment.peek() <= until_ms:
@@ -39,4 +37,5 @@ class Clock:
             character, key, timer = due
             # SimPy cannot cancel, so timers that were cancelled or set again ring unheard.
             if character.timers.get(key) is timer and characters.get(character.name) is character:
-                yield due
+                return due
+        return None

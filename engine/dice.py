@@ -1,7 +1,7 @@
 """Dice: drawn from the seed by what they are for, or typed in from the table."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from struct import unpack
 
@@ -52,19 +52,28 @@ def _byte_tables(sides: int) -> tuple[bytes, bytes]:
     return bytes(byte % sides + 1 for byte in range(256)), bytes(range(256 - 256 % sides, 256))
 
 
+@lru_cache(maxsize=16)
+def _keyed(seed: int) -> blake2b:
+    return blake2b(key=seed.to_bytes(8))
+
+
 def seeded_faces(seed: int, key: str, pool: int, sides: int, count: int) -> tuple[int, ...]:
     """The first `count` faces of a pool. A larger pool begins with the same ones."""
     faces: tuple[int, ...] = ()
     block = 0
-    while len(faces) < count:
-        digest = blake2b(f"{key}/{pool}/{block}".encode(), key=seed.to_bytes(8)).digest()
+    while count:
+        keyed = _keyed(seed).copy()
+        keyed.update(f"{key}/{pool}/{block}".encode())
         if sides < 256:
-            faces += tuple(digest.translate(*_byte_tables(sides))[:count])
+            face_of, rejected = _byte_tables(sides)
+            drawn = tuple(keyed.digest().translate(face_of, rejected)[:count])
         else:
-            fair = 2**32 - 2**32 % sides
-            faces += tuple(word % sides + 1 for word in unpack(">16I", digest) if word < fair)
+            fair, words = 2**32 - 2**32 % sides, unpack(">16I", keyed.digest())
+            drawn = tuple(word % sides + 1 for word in words if word < fair)[:count]
+        faces += drawn
+        count -= len(drawn)
         block += 1
-    return faces[:count]
+    return faces
 
 
 _FACES = re.compile(r"-?[0-9]{1,9}(?:[, ]-?[0-9]{1,9})*+,?")

@@ -19,10 +19,9 @@ class Game:
         self.torn = False
         """Whether a command failed half-way, so that the state must be thrown away."""
 
-    def running_clock(self) -> Clock:
-        """The clock, built when time first has to move and kept while this state stands."""
-        if self.clock is None:
-            self.clock = Clock(self.state)
+    def start_clock(self) -> Clock:
+        """The clock is built when time first has to move, and kept while this state stands."""
+        self.clock = Clock(self.state)
         return self.clock
 
     def decide(

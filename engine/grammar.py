@@ -52,7 +52,7 @@ class Grammar:
         if self.pairs:
             parts.append("KEY=VALUE…")
         for key, slot in self.options.items():
-            parts.append(f"[{key}]" if _is_bare(slot) else f"[{key}={slot.kind.label}]")
+            parts.append(f"[{key}]" if _is_bare(slot.kind) else f"[{key}={slot.kind.label}]")
         return " ".join(parts)
 
     def parse(self, words: list[str], state: AnyState) -> Command:
@@ -126,15 +126,15 @@ class Grammar:
             for key, value in getattr(command, self._pairs_field).items():
                 shown = self.pairs.show_value(key, value) if key in self.pairs else value
                 parts.append(f"{quoted(self.pairs.show_key(key))}={shown}")
-        for key, slot in self.options.items():
-            value = getattr(command, slot.field)
-            if value != slot.default:
-                parts.append(key if value and _is_bare(slot) else f"{key}={slot.kind.show(value)}")
+        for key, (field, kind, default) in self.options.items():
+            value = getattr(command, field)
+            if value != default:
+                parts.append(key if value and _is_bare(kind) else f"{key}={kind.show(value)}")
         return " ".join(parts)
 
 
-def _is_bare(slot: Slot) -> bool:
-    return isinstance(slot.kind, YesNo) and slot.kind.bare
+def _is_bare(kind: Kind[Any]) -> bool:
+    return isinstance(kind, YesNo) and kind.bare
 
 
 def _continues(kind: Kind[Any], word: str) -> bool:

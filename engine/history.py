@@ -1,6 +1,7 @@
 """Reading one branch of a log: its entries, and the state after any of them."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -63,8 +64,10 @@ class History:
         return self.log.stored_hash(self.writer_of(number).line, number) if number else GENESIS
 
     def records(self, first: int, last: int) -> Iterator[Record]:
-        for branch, low, high in self._stretches(first, last):
-            yield from self.log.records(branch.line, low, high, self.hash_of(low - 1))
+        return chain.from_iterable(
+            self.log.records(branch.line, low, high, self.hash_of(low - 1))
+            for branch, low, high in self._stretches(first, last)
+        )
 
     def _unreadable(self, number: int, error: Exception) -> LogError:
         return LogError(

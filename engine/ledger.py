@@ -5,6 +5,7 @@ from time import time_ns
 
 from msgspec.structs import force_setattr
 
+from afflict.engine.command import Command
 from afflict.engine.dice import TypedDice
 from afflict.engine.game import Game
 from afflict.engine.history import History
@@ -22,6 +23,7 @@ from afflict.events.state import Identity
 SNAPSHOT_AFTER_BYTES = 48_000
 SNAPSHOT_SPACING = 8
 """Snapshots stand this many times their own size apart, which bounds their share of the file."""
+_RESTORING = (Undo, Redo)
 
 
 def wall_clock_ms() -> int:
@@ -52,6 +54,7 @@ class Ledger:
         self.history = history
         self.head = history.head
         self._head_hash = b""
+        self._bare_verbs: dict[str, Parsed] = {}
         self._game: Game | None = None
         self._unsnapshotted_bytes = self._snapshot_bytes = 0
 
@@ -71,7 +74,12 @@ class Ledger:
         self._game = Game(self.history.ruleset, state)
 
     def parse(self, line: str) -> Parsed:
-        return self.history.ruleset.language.parse(line, self.state)
+        if parsed := self._bare_verbs.get(line):
+            return parsed
+        parsed = self.history.ruleset.language.parse(line, self._live_game().state)
+        if line == parsed.command.verb:  # `next` is half of all play, and reads the same each time.
+            self._bare_verbs[line] = parsed
+        return parsed
 
     def append(
         self,
@@ -89,12 +97,8 @@ class Ledger:
         `dice`, `identity`, `source` and `seed` are for playing an old entry again.
         """
         dice = dice or TypedDice(parsed.rolls)
-        number, restores = self.head + 1, 0
-        if isinstance(parsed.command, Undo | Redo):
-            dice.finish()
-            events, restores = self._restore(isinstance(parsed.command, Undo))
-        else:
-            events, identity = self._live_game().decide(parsed.command, number, dice, identity)
+        number = self.head + 1
+        events, identity, restores = self._decide(parsed.command, dice, identity)
         if number == 1 and seed is None:
             seed = int.from_bytes(os.urandom(8))
         try:
@@ -111,7 +115,7 @@ class Ledger:
                 request,
                 seed,
             )
-            reduce_entry(entry, self.state)
+            reduce_entry(entry, self._live_game().state)
             self._store(entry)
         except BaseException:
             self._game = None
@@ -120,15 +124,21 @@ class Ledger:
 
     def rehearse(self, parsed: Parsed) -> None:
         """Decide a command and forget it. Raises what `append` would."""
-        dice = TypedDice(parsed.rolls)
-        if isinstance(parsed.command, Undo | Redo):
-            dice.finish()
-            self._restore(isinstance(parsed.command, Undo))
-        else:
-            self._live_game().decide(parsed.command, self.head + 1, dice)
+        self._decide(parsed.command, TypedDice(parsed.rolls), None)
         self._game = None
 
-    def _restore(self, undo: bool) -> tuple[tuple[Event, ...], int]:
+    def _decide(
+        self, command: Command, dice: TypedDice, identity: Identity | None
+    ) -> tuple[tuple[Event, ...], Identity | None, int]:
+        """The next entry's events, already folded, its identity, and the entry that it restores."""
+        if type(command) in _RESTORING:
+            dice.finish()
+            event, restores = self._restore(isinstance(command, Undo))
+            return (event,), None, restores
+        events, identity = self._live_game().decide(command, self.head + 1, dice, identity)
+        return events, identity, 0
+
+    def _restore(self, undo: bool) -> tuple[Event, int]:
         """Go back to an earlier entry's state, and fold the event that says so."""
         before = self.state
         restores, redo_holds_at = (before.entry - 1, before.entry) if undo else before.redo
@@ -146,7 +156,7 @@ class Ledger:
         else:
             event = Redone(state.entry, time_ms=state.time_ms, rule=UNDO.id)
         event.reduce(state)
-        return (event,), restores
+        return event, restores
 
     def _store(self, entry: Entry) -> None:
         history, body = self.history, encode_entry(entry)

@@ -105,12 +105,13 @@ class Table(Generic[CharacterT, SettingsT]):
         given = self._dice.give(request)
         if given is None and self.state.manual_dice:
             raise RollNeeded(request)
-        faces, typed = [], []
+        faces: tuple[tuple[int, ...], ...] = ()
+        typed: tuple[bool, ...] = ()
         for pool, size in enumerate(pools):
             thrown = given[pool] if given and pool < len(given) else None
-            typed.append(thrown is not None)
-            faces.append(thrown or seeded_faces(self.state.seed, key, pool, sides, size))
-        return Dice(key, sides, tuple(faces), tuple(typed))
+            typed += (thrown is not None,)
+            faces += (thrown or seeded_faces(self.state.seed, key, pool, sides, size),)
+        return Dice(key, sides, faces, typed)
 
     def start(
         self, kind: TimerKind, who: CharacterT, delay_ms: int, cause: Ref | None, tag: object = ""
@@ -134,13 +135,14 @@ class Table(Generic[CharacterT, SettingsT]):
         """Fire every timer due up to and including an instant, and stand at that instant."""
         if until_ms > limits.CLOCK_MS:
             raise LimitExceeded("the clock may not pass its limit of 10,000 years")
-        for character, key, timer in self._game.running_clock().run(until_ms):
+        clock = self._game.clock or self._game.start_clock()
+        while due := clock.next_due(until_ms):
+            character, key, timer = due
             self.now_ms = timer.due_ms
             name, _, tag = key.partition(" ")
             kind = self.ruleset.timers[name]
             fired = self.emit(TimerFired(character.name, key), kind.rule, timer.cause)
             kind.action(self, character, tag, fired)
             if stop_on_alarm and self._alarmed:
-                self.advance(self.now_ms)
-                return
+                until_ms = self.now_ms
         self.now_ms = until_ms

@@ -8,3 +8,12 @@ GENESIS = bytes(32)
 def link(previous: bytes, body: bytes) -> bytes:
     """A record's hash: SHA-256 of the hash before it, then its stored bytes."""
     return sha256(previous + body).digest()
+
+
+def sound_prefix(previous: bytes, records: list[tuple[bytes, bytes]]) -> int:
+    """How many of these bodies and hashes, from the first, carry the chain on."""
+    for index, (body, digest) in enumerate(records):
+        if not body or link(previous, body) != digest:
+            return index
+        previous = digest
+    return len(records)

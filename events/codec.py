@@ -22,10 +22,14 @@ def encode_entry(entry: Entry) -> bytes:
     return encode(fields[:length])
 
 
+def event_union(event_types: Iterable[type[Event]]) -> Any:
+    return Union[tuple(event_types)]  # noqa: UP007 - the members are known only now
+
+
 def entry_type(event_types: Iterable[type[Event]]) -> Any:
     """The type of an entry that holds any of these events."""
     generic: Any = EntryOf
-    return generic[Union[tuple(event_types)]]  # noqa: UP007 - the members are known only now
+    return generic[event_union(event_types)]
 
 
 def entry_decoder(event_types: Iterable[type[Event]]) -> msgspec.json.Decoder[Entry]:

@@ -23,6 +23,10 @@ def enable_diagnostics(*, json: bool = False) -> None:
     )
 
 
+def tracing() -> bool:
+    return _logger is not None
+
+
 def trace(message: str, **context: object) -> None:
-    if _logger is not None:
+    if tracing():
         _logger.info(message, **context)

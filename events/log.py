@@ -7,12 +7,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 from afflict.events import database
-from afflict.events.chain import link
+from afflict.events.chain import link, sound_prefix
 from afflict.events.errors import DamagedLog
 
 _LINE_SIZE = 1 << 32
@@ -39,7 +40,7 @@ class Log:
         self._connection = connection
         self._depth = 0
         self._appended = False
-        self._unwritten: list[tuple[int, bytes, bytes, int | None, str | None]] = []
+        self._unwritten: list[tuple[int, bytearray, bytearray, int, str]] = []
         self._moved_heads: dict[int, int] = {}
 
     @classmethod
@@ -105,7 +106,7 @@ class Log:
 
     def _flush(self) -> None:
         write = self._connection.executemany
-        write("INSERT INTO records VALUES (?, ?, ?, ?, ?)", self._unwritten)
+        write("INSERT INTO records VALUES (?, ?, ?, nullif(?, 0), nullif(?, ''))", self._unwritten)
         write("REPLACE INTO heads VALUES (?, ?)", self._moved_heads.items())
         self._unwritten.clear()
         self._moved_heads.clear()
@@ -126,7 +127,9 @@ class Log:
         """Add a record to the open transaction, and give its hash."""
         digest = link(previous, body)
         self._appended = True
-        self._unwritten.append((line * _LINE_SIZE + number, body, digest, mark, request))
+        # sqlite3 binds these types directly, and hunts for an adapter for bytes and None.
+        key = line * _LINE_SIZE + number
+        self._unwritten.append((key, bytearray(body), bytearray(digest), mark or 0, request or ""))
         self._moved_heads[line] = number
         if len(self._unwritten) >= _PAGE_OF_RECORDS:
             self.query("SELECT 1")  # Any query writes them out first.
@@ -158,6 +161,9 @@ class Log:
 
         They are read a page at a time, so a slow reader holds no lock and little memory.
         """
+        return chain.from_iterable(self._pages(line, first, last, previous))
+
+    def _pages(self, line: int, first: int, last: int, previous: bytes) -> Iterator[list[Record]]:
         start = line * _LINE_SIZE
         for low in range(first, last + 1, _PAGE_OF_RECORDS):
             high = min(low + _PAGE_OF_RECORDS - 1, last)
@@ -165,13 +171,12 @@ class Log:
                 "SELECT CAST(body AS BLOB), hash FROM records WHERE id BETWEEN ? AND ?",
                 *(start + low, start + high),
             )
-            for number, row in enumerate(rows, low):
-                previous = link(previous, row[0] or b"")
-                if previous != row[1]:
-                    raise self._damaged(line, number, "does not match its hash")
-                yield row
-            if len(rows) != high - low + 1:
-                raise self._damaged(line, low + len(rows), "is missing")
+            sound = sound_prefix(previous, rows)
+            yield rows[:sound]
+            if sound <= high - low:
+                fault = "does not match its hash" if sound < len(rows) else "is missing"
+                raise self._damaged(line, low + sound, fault)
+            previous = rows[-1][1]
 
     def _damaged(self, line: int, number: int, fault: str) -> DamagedLog:
         record = f"entry {number}" if line else f"record {number} of the list of branches"
