@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -45,6 +46,33 @@ def cell(text: str, style: str = "") -> "Text":
     from rich.text import Text
 
     return Text(harmless(text), style)
+
+
+@contextmanager
+def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Gives `advance(n)`, which moves a bar on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TaskProgressColumn,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,  # Or an export would follow the bar to standard error.
+    ) as bar:
+        yield partial(bar.advance, bar.add_task(harmless(description), total=total))
 
 
 def print_lines(lines: Iterable[Line]) -> None:
