@@ -11,6 +11,7 @@ from typing import Any, Self
 from afflict.engine import expect
 from afflict.engine.command import Command
 from afflict.engine.history import History, ruleset_of
+from afflict.engine.language import split_rolls
 from afflict.engine.ledger import Ledger, wall_clock_ms
 from afflict.engine.refusals import Malformed, Refused, RequestConflict, StaleHead, shortened
 from afflict.engine.ruleset import AnyRuleset
@@ -161,11 +162,12 @@ class Campaign:
     ) -> Entry:
         """Play one command, and give its entry once that is durable. Raises `Refused`.
 
+        `rolls` follow any that the command itself gives.
         A `request_id` that was seen before gives its first entry again, and plays nothing.
         """
         line = command if isinstance(command, str) else self.ruleset.language.write(command)
         if rolls:
-            line = f"{tidy(line)} rolls {rolls}"
+            line = self._with_rolls(tidy(line), rolls)
         author = check_label(author, "an author") if author else self.author
         with self.lock:
             try:
@@ -179,6 +181,12 @@ class Campaign:
                 raise
             self._announce()
             return entry
+
+    def _with_rolls(self, line: str, rolls: str) -> str:
+        if self.ruleset.language.grammar(line.partition(" ")[0].lower()).free_text:
+            raise Malformed("this command takes no dice")
+        has_rolls = split_rolls(line)[1]
+        return f"{line.removesuffix(';')}; {rolls}" if has_rolls else f"{line} rolls {rolls}"
 
     def _append(
         self, line: str, author: str, request_id: str | None, expected_head: int | None
