@@ -50,9 +50,9 @@ def mark_of(entry: Entry) -> Mark | None:
 class Ledger:
     """The head of a branch. Memory follows the log: after any failure it is loaded again."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, head: int | None = None) -> None:
         self.history = history
-        self.head = history.head
+        self.head = history.head if head is None else head
         self._head_hash = b""
         self._bare_verbs: dict[str, Parsed] = {}
         self._game: Game | None = None
@@ -166,15 +166,13 @@ class Ledger:
         )
         force_setattr(entry, "hash", self._head_hash.hex())
         self.head = entry.number
-        self._unsnapshotted_bytes += len(body)
-        if self._unsnapshotted_bytes > SNAPSHOT_AFTER_BYTES:
-            self._consider_snapshot()
+        self._grew_by(len(body))
 
-    def _consider_snapshot(self) -> None:
-        if self._unsnapshotted_bytes > SNAPSHOT_SPACING * self._snapshot_bytes:
-            history = self.history
+    def _grew_by(self, size: int) -> None:
+        """Cache the state at the head, once enough has been logged since the last snapshot."""
+        self._unsnapshotted_bytes = behind = self._unsnapshotted_bytes + size
+        if behind > SNAPSHOT_AFTER_BYTES and behind > SNAPSHOT_SPACING * self._snapshot_bytes:
+            history, line = self.history, self.history.branch.line
             packed = history.ruleset.pack_state(self.state)
-            history.log.save_snapshot(
-                history.snapshot_shape, history.branch.line, self.head, packed
-            )
+            history.log.save_snapshot(history.snapshot_shape, line, self.head, packed)
             self._unsnapshotted_bytes, self._snapshot_bytes = 0, len(packed)

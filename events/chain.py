@@ -13,7 +13,7 @@ def link(previous: bytes, body: bytes) -> bytes:
 def sound_prefix(previous: bytes, records: list[tuple[bytes, bytes]]) -> int:
     """How many of these bodies and hashes, from the first, carry the chain on."""
     for index, (body, digest) in enumerate(records):
-        if not body or link(previous, body) != digest:
+        if link(previous, body) != digest:
             return index
         previous = digest
     return len(records)

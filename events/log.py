@@ -5,7 +5,7 @@ Line 0 is the journal of branches. Every other line holds the entries written on
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from enum import IntEnum
 from itertools import chain
 from pathlib import Path
@@ -16,8 +16,8 @@ from afflict.events import database
 from afflict.events.chain import link, sound_prefix
 from afflict.events.errors import DamagedLog
 
-_LINE_SIZE = 1 << 32
-_PAGE_OF_RECORDS = 512
+LINE_SIZE = 1 << 32
+_PAGE_BYTES = 200_000
 
 Record = tuple[bytes, bytes]
 """A record's stored bytes and its hash."""
@@ -41,6 +41,7 @@ class Log:
         self._depth = 0
         self._appended = False
         self._unwritten: list[tuple[int, bytearray, bytearray, int, str]] = []
+        self._unwritten_bytes = 0
         self._moved_heads: dict[int, int] = {}
 
     @classmethod
@@ -92,24 +93,28 @@ class Log:
 
     def _roll_back(self) -> None:
         self.rollbacks += self._appended
-        self._unwritten.clear()
-        self._moved_heads.clear()
+        self._forget_unwritten()
         self._connection.rollback()
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         try:
-            if self._unwritten:
-                self._flush()
+            self._flush()
             return self._connection.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
             raise database.explain(self.name, error) from error
 
     def _flush(self) -> None:
+        if not self._unwritten:
+            return
         write = self._connection.executemany
         write("INSERT INTO records VALUES (?, ?, ?, nullif(?, 0), nullif(?, ''))", self._unwritten)
         write("REPLACE INTO heads VALUES (?, ?)", self._moved_heads.items())
+        self._forget_unwritten()
+
+    def _forget_unwritten(self) -> None:
         self._unwritten.clear()
         self._moved_heads.clear()
+        self._unwritten_bytes = 0
 
     def outside_writes(self) -> int:
         """A number that changes whenever another connection commits."""
@@ -128,20 +133,21 @@ class Log:
         digest = link(previous, body)
         self._appended = True
         # sqlite3 binds these types directly, and hunts for an adapter for bytes and None.
-        key = line * _LINE_SIZE + number
+        key = line * LINE_SIZE + number
         self._unwritten.append((key, bytearray(body), bytearray(digest), mark or 0, request or ""))
         self._moved_heads[line] = number
-        if len(self._unwritten) >= _PAGE_OF_RECORDS:
+        self._unwritten_bytes += len(body)
+        if self._unwritten_bytes > _PAGE_BYTES:
             self.query("SELECT 1")  # Any query writes them out first.
         return digest
 
     def head(self, line: int) -> int:
         """The last number on a line, or 0. It is stored twice, so damage cannot hide a tail."""
-        start = line * _LINE_SIZE
+        start = line * LINE_SIZE
         ((noted, found),) = self.query(
             "SELECT (SELECT number FROM heads WHERE line = ?),"
             " (SELECT max(id) - ? FROM records WHERE id > ? AND id < ?)",
-            *(line, start, start, start + _LINE_SIZE),
+            *(line, start, start, start + LINE_SIZE),
         )
         if noted != found:
             raise DamagedLog(
@@ -151,7 +157,7 @@ class Log:
         return int(found or 0)
 
     def stored_hash(self, line: int, number: int) -> bytes:
-        rows = self.query("SELECT hash FROM records WHERE id = ?", line * _LINE_SIZE + number)
+        rows = self.query("SELECT hash FROM records WHERE id = ?", line * LINE_SIZE + number)
         if not rows or not isinstance(rows[0][0], bytes):
             raise self._damaged(line, number, "is missing")
         return rows[0][0]
@@ -164,19 +170,32 @@ class Log:
         return chain.from_iterable(self._pages(line, first, last, previous))
 
     def _pages(self, line: int, first: int, last: int, previous: bytes) -> Iterator[list[Record]]:
-        start = line * _LINE_SIZE
-        for low in range(first, last + 1, _PAGE_OF_RECORDS):
-            high = min(low + _PAGE_OF_RECORDS - 1, last)
-            rows = self.query(
-                "SELECT CAST(body AS BLOB), hash FROM records WHERE id BETWEEN ? AND ?",
-                *(start + low, start + high),
-            )
-            sound = sound_prefix(previous, rows)
-            yield rows[:sound]
-            if sound <= high - low:
-                fault = "does not match its hash" if sound < len(rows) else "is missing"
-                raise self._damaged(line, low + sound, fault)
-            previous = rows[-1][1]
+        start = line * LINE_SIZE
+        while first <= last:
+            page = self._page(start + first, start + last)
+            sound = sound_prefix(previous, page)
+            yield page[:sound]
+            first += sound
+            if not page or sound < len(page):
+                raise self._damaged(
+                    line, first, "does not match its hash" if page else "is missing"
+                )
+            previous = page[-1][1]
+
+    def _page(self, first_id: int, last_id: int) -> list[Record]:
+        sql = "SELECT ifnull(CAST(body AS BLOB), x''), hash FROM records WHERE id BETWEEN ? AND ?"
+        page, size = [], 0
+        try:
+            self._flush()
+            with closing(self._connection.execute(sql, (first_id, last_id))) as rows:
+                for row in rows:
+                    page.append(row)
+                    size += len(row[0])
+                    if size > _PAGE_BYTES:
+                        break
+        except sqlite3.Error as error:
+            raise database.explain(self.name, error) from error
+        return page
 
     def _damaged(self, line: int, number: int, fault: str) -> DamagedLog:
         record = f"entry {number}" if line else f"record {number} of the list of branches"
@@ -189,17 +208,17 @@ class Log:
     def marked(self, mark: Mark) -> list[tuple[int, int]]:
         """The line and number of every record with this mark."""
         rows = self.query("SELECT id FROM records WHERE mark = ?", mark)
-        return [divmod(row[0], _LINE_SIZE) for row in rows]
+        return [divmod(row[0], LINE_SIZE) for row in rows]
 
     def find_request(self, request_id: str) -> tuple[int, int] | None:
         rows = self.query("SELECT id FROM records WHERE request = ?", request_id)
-        return divmod(rows[0][0], _LINE_SIZE) if rows else None
+        return divmod(rows[0][0], LINE_SIZE) if rows else None
 
     def last_snapshot(self, shape: str, line: int, last: int) -> int:
         return self._last("snapshots WHERE shape = ? AND", shape, line, last)
 
     def _last(self, source: str, wanted: object, line: int, last: int) -> int:
-        start = line * _LINE_SIZE
+        start = line * LINE_SIZE
         rows = self.query(
             f"SELECT id FROM {source} id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1",
             *(wanted, start, start + last),
@@ -210,7 +229,7 @@ class Log:
         """The cached state after an entry, unless it is damaged or belongs to another entry."""
         rows = self.query(
             "SELECT CAST(state AS BLOB), checksum FROM snapshots WHERE id = ?",
-            line * _LINE_SIZE + number,
+            line * LINE_SIZE + number,
         )
         for state, checksum in rows:
             if state and link(self.stored_hash(line, number), state) == checksum:
@@ -221,5 +240,5 @@ class Log:
         checksum = link(self.stored_hash(line, number), state)
         self.query(
             "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
-            *(line * _LINE_SIZE + number, shape, checksum, state),
+            *(line * LINE_SIZE + number, shape, checksum, state),
         )
