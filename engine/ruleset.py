@@ -40,6 +40,20 @@ class Gauge(NamedTuple):
     label: str
     value: int
     thresholds: tuple[tuple[str, int], ...] = ()
+    most: int | None = None
+    """What it is out of. With this or with thresholds, a card draws it as a bar."""
+
+
+class Condition(NamedTuple):
+    """One phrase of someone's state."""
+
+    text: str
+    key: str
+    """The sheet key that explains it."""
+    remedy: Command | None = None
+    """What would end it. The web page makes a button of this."""
+    grave: bool = False
+    """Whether it puts them out of action."""
 
 
 class Scene(NamedTuple):
@@ -67,20 +81,29 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     parts: ClassVar[tuple[ModuleType, ...]] = ()
     """The modules that make it up, besides the one that defines it."""
     required_traits: ClassVar[tuple[str, ...]] = ()
+    examples: ClassVar[tuple[str, ...]] = ()
+    """Lines of `add`, `set`, `rule` and `expect` that use its own keys, for help and tests."""
     forecasts: ClassVar[str | None] = None
     """The module that forecasts for it, imported when asked. Without one, timers are listed."""
     character_type: type[CharacterT]
     settings_type: type[SettingsT]
+    package = ""
+    """The distribution that a plug-in was loaded from."""
+    missing = ""
+    """On the stand-in for a plug-in that cannot be loaded: why not, and what to install."""
 
     def sheet(self, character: CharacterT, settings: SettingsT) -> Sheet:
         """What `show`, `expect` and `why` see of someone. By default, their traits."""
         return dict(self.traits.values(character))
 
+    def conditions(self, character: CharacterT, settings: SettingsT) -> list[Condition]:
+        """Someone's state in a few phrases. By default, their traits."""
+        values, show = self.traits.values(character), self.traits.show_value
+        del values["hidden"]
+        return [Condition(f"{key} {show(key, value)}", key) for key, value in values.items()]
+
     def brief(self, character: CharacterT, settings: SettingsT) -> list[str]:
-        """Someone's condition in a few phrases."""
-        values = self.traits.values(character).items()
-        show = self.traits.show_value
-        return [f"{key} {show(key, value)}" for key, value in values if key != "hidden"]
+        return [condition.text for condition in self.conditions(character, settings)]
 
     def gauges(self, character: CharacterT, settings: SettingsT) -> list[Gauge]:
         """By default, every whole number on the sheet."""
