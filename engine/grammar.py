@@ -25,13 +25,13 @@ class Grammar:
         self.options: dict[str, Slot] = {}
         self.pairs: Keys | None = None
         self.free_text = False
-        self._pairs_field = ""
+        self.pairs_field = ""
         hints = get_type_hints(command, include_extras=True)
         fields, defaults = command.__struct_fields__, command.__struct_defaults__
         default_of = dict(zip(fields[::-1], defaults[::-1], strict=False))
         for field in fields:
             if pairs := find_marker(hints[field], Pairs):
-                self.pairs, self._pairs_field = keys[pairs.of], field
+                self.pairs, self.pairs_field = keys[pairs.of], field
                 continue
             kind = find_marker(hints[field], Kind)
             if kind is None:
@@ -57,8 +57,12 @@ class Grammar:
 
     def parse(self, words: list[str], state: AnyState) -> Command:
         """The command, from the words after its verb."""
-        values: dict[str, Any] = {self._pairs_field: {}} if self.pairs else {}
-        filled = index = 0
+        return self.command(**self.read(words, state))
+
+    def read(self, words: list[str], state: AnyState, filled: int = 0) -> dict[str, Any]:
+        """The fields that the words give, where `filled` positions are taken already."""
+        values: dict[str, Any] = {self.pairs_field: {}} if self.pairs else {}
+        index = 0
         while index < len(words):
             word = words[index]
             index += 1
@@ -85,7 +89,7 @@ class Grammar:
         if filled < self.required:
             missing = self.positional[filled].kind.label
             raise Malformed(f"{missing} is missing; write {self.usage}")
-        return self.command(**values)
+        return values
 
     def _is_switch(self, word: str) -> bool:
         key = word.lower()
@@ -101,7 +105,7 @@ class Grammar:
             into, key, kind = values, slot.field, slot.kind
         elif self.pairs:
             key = self.pairs.parse_key(typed, state)
-            into, kind = values[self._pairs_field], self.pairs.kind(key)
+            into, kind = values[self.pairs_field], self.pairs.kind(key)
         elif self.options:
             raise unknown(f"{self.command.verb} option", typed, self.options)
         else:
@@ -123,7 +127,7 @@ class Grammar:
             if value != default:
                 parts.append(kind.show(value))
         if self.pairs:
-            for key, value in getattr(command, self._pairs_field).items():
+            for key, value in getattr(command, self.pairs_field).items():
                 shown = self.pairs.show_value(key, value) if key in self.pairs else value
                 parts.append(f"{quoted(self.pairs.show_key(key))}={shown}")
         for key, (field, kind, default) in self.options.items():

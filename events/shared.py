@@ -12,6 +12,8 @@ class Began(Event, tag="began"):
     version: int
     dice_algorithm: str
     settings: dict[str, Value]
+    package: str = ""
+    """The distribution that a plug-in came from, to name when it is missing."""
 
     def reduce(self, state: AnyState) -> None:
         # The log's tables stand in for the code's, so a row that a later release adds stays out.
