@@ -16,7 +16,7 @@ from afflict.events.errors import AfflictError
 def read_lines(file: BinaryIO) -> Iterator[str]:
     """A script's lines. Bytes that are not UTF-8 pass through, to be refused with their line."""
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
-    while line := text.readline(limits.LINE_LETTERS + 2):
+    while line := text.readline(limits.LINE_BYTES + 2):
         yield line.removesuffix("\n")
 
 

@@ -1,10 +1,12 @@
 """Writing to a terminal or a pipe. Users' text is never taken for markup or for escapes."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -42,6 +44,12 @@ def console() -> "Console":
     return Console(markup=False, highlight=False, emoji=False)
 
 
+def discard_output() -> None:
+    """Once standard output has failed, or Python would complain again as it flushes at exit."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
 def cell(text: str, style: str = "") -> "Text":
     from rich.text import Text
 
@@ -76,17 +84,28 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
 
 
 def print_lines(lines: Iterable[Line]) -> None:
+    """If the pipe has closed, the rest are dropped and the caller goes on to its own verdict."""
     # Rich is slow to import and to print, and a pipe has no use for its colours.
     if sys.stdout.isatty():
         for text, style, depth in lines:
             console().print(cell("  " * depth + text, STYLES[style]), soft_wrap=True)
-    else:
+        return
+    try:
         sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)
+    except BrokenPipeError:
+        discard_output()
+
+
+def json_text(value: object) -> str:
+    """JSON on one line, with every control character escaped."""
+    text = msgspec.json.encode(value).decode()
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def print_json(value: object) -> None:
-    text = msgspec.json.encode(value).decode()
-    sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n")
+    sys.stdout.write(json_text(value) + "\n")
 
 
 def print_sheets(ruleset: AnyRuleset, state: AnyState) -> None:

@@ -8,14 +8,14 @@ from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import ExpectationFailed, Malformed, Refused, shortened, unknown
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import read_key, sheet_of
-from afflict.engine.words import split_list, split_pair, split_words, tidy, unquoted
+from afflict.engine.words import INVISIBLE, split_list, split_pair, split_words, tidy, unquoted
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
 from afflict.events.wording import folded, spoken
 
 USAGE = "expect NAME KEY=VALUE…, expect time=… round=… turn=…, or expect refused COMMAND"
 
-_EXPECT = re.compile(r"\W*expect(?:\s|$)", re.IGNORECASE)
+_EXPECT = re.compile(rf"[\s{INVISIBLE}]*expect[{INVISIBLE}]*(?:\s|$)", re.IGNORECASE)
 _REFUSED = re.compile(r'expect refused(?: "([^"]*)")?(?: |$)', re.IGNORECASE)
 _INTEGER = Number(-(10**18), 10**18)
 _TIME = Duration(0)
@@ -66,6 +66,8 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
     pairs: list[tuple[str, list[str]]] = []
     for word in words:
         if pair := split_pair(word):
+            if not pair[1]:
+                raise Malformed(f"{shortened(word)} has no value; write none for an empty list")
             pairs.append((pair[0], [pair[1]]))
         elif pairs and _TIME.continues(word):
             pairs[-1][1].append(word)

@@ -9,7 +9,7 @@ from typing import Annotated, Generic, TypeVar
 
 from afflict.engine import limits
 from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
-from afflict.engine.words import quoted, split_list, unquoted
+from afflict.engine.words import quoted, split_list, split_pair, unquoted
 from afflict.events import wording
 from afflict.events.event import AnyState
 from afflict.events.wording import folded
@@ -44,11 +44,14 @@ class Number(Kind[int]):
         self.low, self.high, self.label = low, high, label
 
     def parse(self, word: str, state: AnyState) -> int:
-        if not self._PATTERN.fullmatch(word):
+        if not (word.isascii() and word.isdigit()) and not self._PATTERN.fullmatch(word):
             raise Malformed(f'"{shortened(word)}" is not a whole number')
         if len(word) < 40 and self.low <= int(word) <= self.high:
             return int(word)
         raise LimitExceeded(f"{shortened(word)} is outside the range {self.low:,} to {self.high:,}")
+
+    def show(self, value: int) -> str:
+        return str(value)
 
 
 class Percent(Number):
@@ -159,14 +162,20 @@ class Label(Kind[str]):
         self.label, self._caseless = label, caseless
 
     def parse(self, word: str, state: AnyState) -> str:
-        text = unquoted(word)
+        text = folded(unquoted(word)) if self._caseless else unquoted(word)
         if len(text) > limits.NAME_LETTERS:
             raise LimitExceeded(f"a name may have at most {limits.NAME_LETTERS} letters")
         if not text:
             raise Malformed("a name cannot be empty")
-        if "," in word and not word.startswith('"'):
+        if word[0] == word[-1] == '"' and word.count('"') == 2:
+            return text
+        if "," in word:
             raise Malformed(f'"{text}" is a list, and one name is needed; quote it if it is a name')
-        return folded(text) if self._caseless else text
+        if '"' in word:
+            raise Malformed(f"the quotes in {shortened(word)} must go around the whole name")
+        if split_pair(word):
+            raise Malformed(f'a value is missing before "{text}"; quote it if it is a name')
+        return text
 
     def show(self, value: str) -> str:
         return quoted(value)

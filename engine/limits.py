@@ -10,6 +10,8 @@ EVENTS_PER_COMMAND = 1_000_000
 DICE_PER_COMMAND = 2_000_000
 NAME_LETTERS = 200
 NOTE_LETTERS = 10_000
-LINE_LETTERS = 16_000_000
+LINE_BYTES = 16_000_000
+ACCENTS_ON_A_LETTER = 30
+"""Unicode's own bound for stream-safe text. Sorting a longer run takes quadratic time."""
 CLOCK_MS = 10_000 * YEAR_MS
 SEED = 2**64 - 1

@@ -14,3 +14,7 @@ class LogError(AfflictError):
 
 class DamagedLog(LogError):
     """The stored bytes are not the ones that were written."""
+
+
+class FileTaken(LogError):
+    """A new file was to be made, and its name is taken."""

@@ -2,7 +2,9 @@
 
 import io
 import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,9 @@ from typing import Any
 import click
 
 from afflict.cli.options import diagnostics
-from afflict.engine.refusals import ExpectationFailed
+from afflict.engine.refusals import ExpectationFailed, unknown
 from afflict.events.errors import AfflictError
-from afflict.terminal import harmless
+from afflict.terminal import discard_output, harmless
 
 CHECK_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
@@ -29,24 +31,47 @@ class Subcommands(click.Group):
         command: click.Command = import_module(f"afflict.cli.commands.{module}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            ctx.fail(harmless(str(unknown("command", args[0], names))))
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            super().invoke(ctx)
-            sys.stdout.flush()
+            try:
+                super().invoke(ctx)
+            finally:
+                _flush_output()
         except AfflictError as error:
             status = CHECK_FAILED if isinstance(error, ExpectationFailed) else REFUSED
             _fail(f"{error.where}: {error}" if error.where else str(error), status)
         except BrokenPipeError:
-            # The reader has seen enough. Python would complain again as it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            discard_output()  # The reader has seen enough.
         except OSError as error:
-            _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), REFUSED)
+            cause = error.strerror or str(error)
+            _fail(f"{error.filename}: {cause}" if error.filename else cause, REFUSED)
+        except MemoryError:
+            _fail("there is not enough memory for this", REFUSED)
         except KeyboardInterrupt:
             _fail("interrupted", INTERRUPTED)
 
 
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        discard_output()
+    except OSError as error:
+        discard_output()
+        raise OSError(error.errno, error.strerror, "standard output") from error
+
+
 def _fail(message: str, status: int) -> None:
-    click.echo(f"afflict: {harmless(message)}", err=True)
+    with suppress(OSError):
+        click.echo(f"afflict: {harmless(message)}", err=True)
     sys.exit(status)
 
 
@@ -69,6 +94,11 @@ def afflict() -> None:
 
 
 def main() -> None:
+    # Being told to stop unwinds like an error, so that logs are closed and whole.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 - for the whole process
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     afflict(prog_name="afflict")
