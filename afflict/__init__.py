@@ -1,24 +1,28 @@
 """afflict: the lingering effects of tabletop games, simulated, logged and replayed."""
 
-from afflict.campaign import Campaign
-from afflict.engine.command import Command
-from afflict.engine.dice import RollRequest
-from afflict.engine.refusals import (
-    BadDice,
-    ExpectationFailed,
-    LimitExceeded,
-    Malformed,
-    Refused,
-    RequestConflict,
-    RollNeeded,
-    StaleHead,
-)
-from afflict.events.diagnostics import enable_diagnostics
-from afflict.events.entry import Entry
-from afflict.events.errors import AfflictError, DamagedLog, LogError
-from afflict.events.event import Event
-from afflict.script import play_script
-from afflict.view import View
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from afflict.campaign import Campaign
+    from afflict.engine.command import Command
+    from afflict.engine.dice import RollRequest
+    from afflict.engine.refusals import (
+        BadDice,
+        ExpectationFailed,
+        LimitExceeded,
+        Malformed,
+        Refused,
+        RequestConflict,
+        RollNeeded,
+        StaleHead,
+    )
+    from afflict.events.diagnostics import enable_diagnostics
+    from afflict.events.entry import Entry
+    from afflict.events.errors import AfflictError, DamagedLog, LogError
+    from afflict.events.event import Event
+    from afflict.script import play_script
+    from afflict.view import View
 
 __all__ = [
     "AfflictError",
@@ -41,3 +45,27 @@ __all__ = [
     "enable_diagnostics",
     "play_script",
 ]
+
+# Loaded on first use, so that the command line can handle Ctrl-C before the slow imports begin.
+_HOMES = (
+    "campaign",
+    "engine.command",
+    "engine.dice",
+    "engine.refusals",
+    "events.diagnostics",
+    "events.entry",
+    "events.errors",
+    "events.event",
+    "view",
+    "script",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            module = import_module(f"{__name__}.{home}")
+            if hasattr(module, name):
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -100,7 +100,7 @@ class Log:
         try:
             self._flush()
             return self._connection.execute(sql, parameters).fetchall()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise database.explain(self.name, error) from error
 
     def _flush(self) -> None:
@@ -193,7 +193,7 @@ class Log:
                     size += len(row[0])
                     if size > _PAGE_BYTES:
                         break
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise database.explain(self.name, error) from error
         return page
 
