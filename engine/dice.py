@@ -27,6 +27,8 @@ class RollRequest(Frozen, gc=False):
     key: str
     sides: int
     pools: tuple[int, ...]
+    meanings: tuple[str, ...] = ()
+    """For a die that picks: what each face stands for."""
 
     def __str__(self) -> str:
         first, *others = self.pools

@@ -88,7 +88,14 @@ class Table(Generic[CharacterT, SettingsT]):
         return f"{self.identity[0]}#{self.identity[1]}"
 
     def roll(
-        self, who: str, label: str, key: str, sides: int, *pools: int, by: str | None = None
+        self,
+        who: str,
+        label: str,
+        key: str,
+        sides: int,
+        *pools: int,
+        by: str | None = None,
+        meanings: tuple[str, ...] = (),
     ) -> Dice:
         """Roll pools of dice, for a `Rolled` event to record.
 
@@ -101,7 +108,7 @@ class Table(Generic[CharacterT, SettingsT]):
                 f"one command may roll at most {limits.DICE_PER_COMMAND:,} dice; "
                 "take it in smaller steps"
             )
-        request = RollRequest(who, by, label, key, sides, pools)
+        request = RollRequest(who, by, label, key, sides, pools, meanings)
         given = self._dice.give(request)
         if given is None and self.state.manual_dice:
             raise RollNeeded(request)
