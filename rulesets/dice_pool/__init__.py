@@ -42,7 +42,7 @@ class DicePool(Ruleset[Fighter, Settings]):
             "burning": bool(burning.burning_items(character)),
             "items": [item.name for item in character.items.values()],
             "destroyed": list(character.destroyed),
-            "actions": character.actions_left(settings),
+            "actions": dict(character.actions_left(settings)),
             "initiative_penalty": freezing.initiative_penalty(character, settings),
             "defense": dict(character.defense),
             "at": character.at and [mm / 1000 for mm in character.at],

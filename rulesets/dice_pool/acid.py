@@ -8,14 +8,13 @@ from afflict.events.state import Ref
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.gear import destroy
 from afflict.rulesets.dice_pool.health import hurt
-from afflict.rulesets.dice_pool.stacks import leave_stack, remedy
+from afflict.rulesets.dice_pool.stacks import OWN_STACK, leave_stack, remedy
 from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Gear, Lingering, Table, Wound
 
 ACID = Rule(
     "acid",
-    "Each acid wound is its own stack, rolled every round with as many dice as it last did "
-    "damage, until none succeeds.",
-    Source.RULING,
+    "Acid is rolled again every round, with as many dice as it last did damage, until none "
+    "succeeds.",
 )
 SPLASH = Rule(
     "acid.splash",
@@ -52,7 +51,7 @@ def has_acid(owner: Fighter, item: Gear) -> bool:
 
 
 def splash(table: Table, wound: Wound) -> None:
-    leave_stack(table, wound)
+    leave_stack(table, wound, OWN_STACK)
     victim, settings = wound.victim, table.settings
     aimed_at = victim.items.keys() if wound.on is None else set(map(folded, wound.on))
     for key, item in victim.items.items():
@@ -88,7 +87,8 @@ class Wash(Command):
 
     def decide(self, table: Table) -> None:
         victim = table[self.who]
-        remedy(table, victim, "acid", "is washed off", WASH)
-        for item in victim.items.values():
-            if has_acid(victim, item):
-                stop_corroding(table, victim, item, table.emit(Rinsed(self.who, item.name), WASH))
+        splashed = [item for item in victim.items.values() if has_acid(victim, item)]
+        if "acid" in victim.stack_counts or not splashed:
+            remedy(table, victim, "acid", "is washed off", WASH)
+        for item in splashed:
+            stop_corroding(table, victim, item, table.emit(Rinsed(self.who, item.name), WASH))

@@ -1,10 +1,9 @@
 """The contest: attack dice against defense dice, paired by rank."""
 
-import operator
 from collections.abc import Sequence
 
 from afflict.engine.refusals import Refused
-from afflict.engine.rule import Rule
+from afflict.engine.rule import Rule, Source
 from afflict.events import wording
 from afflict.events.event import Rolled
 from afflict.events.state import Ref
@@ -16,15 +15,38 @@ CONTEST = Rule(
     "is a success.",
     settings=("ties", "die_sides"),
 )
+TIE = Rule(
+    "tie",
+    "Both pools are sorted and paired off, and a tie goes to the defender, as in the book's "
+    "example. An attack die that beats its partner, or has none, is a success.",
+    Source.RULING,
+    CONTEST.settings,
+)
+UNGUARDED = Rule(
+    "unguarded",
+    "Someone with no defensive action still rolls their defense.",
+    Source.RULING,
+    CONTEST.settings,
+)
 
 _SHARED_DEFENSE = {"poison": "disease", "disease": "poison"}
 _LONGEST_PAIRING = 20
 
 
+def pair_off(attack: Sequence[int], defense: Sequence[int]) -> tuple[int, int]:
+    """How many attack dice beat their partner or have none, and how many tie with it."""
+    won, tied = len(attack), 0
+    # A keyword for `zip` would double the cost of this, the hottest loop in play.
+    for ours, theirs in zip(sorted(attack)[::-1], sorted(defense)[::-1]):  # noqa: B905
+        if ours <= theirs:
+            won -= 1
+            tied += ours == theirs
+    return won, tied
+
+
 def successes(attack: Sequence[int], defense: Sequence[int], ties_hit: bool) -> int:
-    beats = operator.ge if ties_hit else operator.gt
-    won: int = sum(map(beats, sorted(attack, reverse=True), sorted(defense, reverse=True)))
-    return won + max(len(attack) - len(defense), 0)
+    won, tied = pair_off(attack, defense)
+    return won + tied * ties_hit
 
 
 class Contest(Rolled, tag="contest"):
@@ -64,10 +86,11 @@ class Contest(Rolled, tag="contest"):
 
 
 def find_defense(defender: Fighter, effect: str) -> int | None:
-    for row in (effect, _SHARED_DEFENSE.get(effect, effect), "default"):
-        if (dice := defender.defense.get(row)) is not None:
-            return dice
-    return None
+    rows = defender.defense
+    dice = rows.get(effect)
+    if dice is None and effect in _SHARED_DEFENSE:
+        dice = rows.get(_SHARED_DEFENSE[effect])
+    return rows.get("default") if dice is None else dice
 
 
 def defense_against(defender: Fighter, effect: str) -> int:
@@ -95,7 +118,8 @@ def contest(
     defense = defense_against(defender, effect)
     rolled = table.roll(name, label, key, settings.die_sides, dice, defense, by=by)
     ties_hit = settings.ties == "attacker"
-    score = successes(rolled.faces[0], rolled.faces[1], ties_hit)
+    won, tied = pair_off(*rolled.faces)
+    score = won + tied * ties_hit
     unguarded = not defender.actions_left(settings)["defensive"]
     event = Contest(name, rolled, by, effect, lingering, score, ties_hit, unguarded)
-    return score, table.emit(event, CONTEST, cause)
+    return score, table.emit(event, UNGUARDED if unguarded else TIE if tied else CONTEST, cause)

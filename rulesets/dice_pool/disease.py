@@ -54,7 +54,7 @@ class Unbeatable(About, tag="unbeatable"):
 
 
 def infect(table: Table, wound: Wound) -> None:
-    infected = leave_stack(table, wound)
+    infected = leave_stack(table, wound, DISEASE)
     defense = defense_against(wound.victim, "disease")
     if wound.damage > defense:
         table.emit(Unbeatable(wound.victim.name, wound.damage, defense), DISEASE, infected)

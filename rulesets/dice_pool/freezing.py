@@ -5,20 +5,19 @@ from afflict.engine.kinds import Name
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
 from afflict.rulesets.dice_pool.settings import Settings
-from afflict.rulesets.dice_pool.stacks import leave_stack, remedy
+from afflict.rulesets.dice_pool.stacks import OWN_STACK, leave_stack, remedy
 from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Lingering, Table, Wound
 
 FREEZING = Rule(
     "freezing",
-    "Each freezing wound is its own stack, rolled every round until none succeeds. "
-    "Those later rolls do no damage.",
+    "A freeze is rolled every round until no die succeeds. Those later rolls do no damage.",
     Source.RULING,
 )
 SLOWING = Rule(
     "freezing.slowing",
     "Each freeze takes one action: non-combat, combat, defensive, then passive. "
     "Any number of them costs one initiative die.",
-    settings=("lost_actions", "initiative_penalty"),
+    settings=("freeze_cost", "lost_actions", "initiative_penalty"),
 )
 WARM = Rule("freezing.warm", "Warmth ends freezing.")
 
@@ -34,16 +33,16 @@ class Slowed(About, tag="slowed"):
 
 
 def initiative_penalty(who: Fighter, settings: Settings) -> int:
-    return settings.initiative_penalty if who.stacks_of("freezing") else 0
+    return settings.initiative_penalty if "freezing" in who.stack_counts else 0
 
 
 def freeze(table: Table, wound: Wound) -> None:
     assert wound.skill is not None
     victim, settings = wound.victim, table.settings
     before = victim.actions_left(settings)
-    frozen = leave_stack(table, wound, lasts_ms=wound.skill * settings.round_length)
+    frozen = leave_stack(table, wound, OWN_STACK, lasts_ms=wound.skill * settings.round_length)
     for action, left in victim.actions_left(settings).items():
-        if left < before[action]:
+        for _ in range(before[action] - left):
             table.emit(Slowed(victim.name, action), SLOWING, frozen)
 
 

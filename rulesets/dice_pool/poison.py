@@ -4,8 +4,8 @@ from typing import Annotated
 
 from afflict.engine.command import Command
 from afflict.engine.kinds import Choice, Name, Positive
-from afflict.engine.refusals import Refused
 from afflict.engine.rule import Rule
+from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.stacks import end_stack, leave_stack, remedy
 from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Lingering, Table, Wound
@@ -19,7 +19,7 @@ CURE = Rule("cure", "Magic or medicine ends poison or disease.")
 
 
 def poison(table: Table, wound: Wound) -> None:
-    leave_stack(table, wound)
+    leave_stack(table, wound, POISON)
 
 
 EFFECTS["poison"] = Effect(poison, Lingering(POISON, harm=hurt), "poison")
@@ -39,6 +39,7 @@ class Cure(Command):
         if self.stack is None or not numbers:
             remedy(table, victim, self.effect, "is cured", CURE)
         elif self.stack > len(numbers):
-            raise Refused(f"no stack {self.stack}: {self.who} has {len(numbers)} of {self.effect}")
+            only = f"only {counted(len(numbers), 'stack')} of {self.effect}"
+            table.spare(victim, f"{only}, so no stack {self.stack} to cure", (self.effect,))
         else:
             end_stack(table, victim, numbers[self.stack - 1], "is cured", CURE)

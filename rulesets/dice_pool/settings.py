@@ -49,5 +49,6 @@ class Settings(BaseSettings, kw_only=True):
     fire_ignites: Yes = False
     disease_interval: Time = DAY_MS
     disease_loss: Positive = 1
+    freeze_cost: Count = 1
     lost_actions: Annotated[tuple[str, ...], ListOf(ACTION_KIND)] = ACTION_KINDS
     initiative_penalty: Count = 1

@@ -15,6 +15,12 @@ STACK_TIMING = Rule(
     Source.RULING,
     ("round_length", "disease_interval"),
 )
+OWN_STACK = Rule(
+    "stack.own",
+    "As with poison, each wound of acid or freezing leaves its own stack, of as many dice as it "
+    "did damage.",
+    Source.RULING,
+)
 STACK_LIFETIME = Rule(
     "stack.lifetime",
     "A freeze lasts at most as many rounds as the attacker's skill.",
@@ -42,6 +48,7 @@ class StackAdded(AboutStack, tag="stack_added"):
         victim.stacks[self.stack] = Stack(
             self.effect, self.dice, self.key, 0, state.rounds, self.cause
         )
+        victim.stack_counts[self.effect] = victim.stack_counts.get(self.effect, 0) + 1
         state.enter_group(victim, self.effect)
 
     def tell(self) -> str:
@@ -72,7 +79,9 @@ class StackEnded(AboutStack, tag="stack_ended"):
     def reduce(self, state: World) -> None:
         victim = state.characters[self.who]
         del victim.stacks[self.stack]
-        if not any(stack.effect == self.effect for stack in victim.stacks.values()):
+        victim.stack_counts[self.effect] -= 1
+        if not victim.stack_counts[self.effect]:
+            del victim.stack_counts[self.effect]
             state.leave_group(victim, self.effect)
 
     def tell(self) -> str:
@@ -92,11 +101,11 @@ def waits_for_turn(victim: Fighter, stack: Stack) -> bool:
     return victim.fighting and _lingering(stack.effect).interval_ms is None
 
 
-def leave_stack(table: Table, wound: Wound, lasts_ms: int | None = None) -> Ref:
+def leave_stack(table: Table, wound: Wound, rule: Rule, lasts_ms: int | None = None) -> Ref:
     """Leave a stack of as many dice as the wound did damage."""
     victim, number = wound.victim, wound.victim.stacks_inflicted + 1
     event = StackAdded(victim.name, wound.effect, number, wound.damage, wound.key)
-    added = table.emit(event, _lingering(wound.effect).rule, wound.cause)
+    added = table.emit(event, rule, wound.cause)
     if lasts_ms is not None:
         # Set before any roll's timer, so a stack that runs out at that instant is not rolled.
         table.start(stack_runs_out, victim, lasts_ms, added, number)
@@ -168,8 +177,7 @@ def end_stack(
 
 def remedy(table: Table, victim: Fighter, effect: str, how: str, rule: Rule) -> None:
     """End every stack of an effect."""
-    stacks = victim.stacks_of(effect)
-    for number in stacks:
-        end_stack(table, victim, number, how, rule)
-    if not stacks:
+    if effect not in victim.stack_counts:
         table.spare(victim, f"no lingering {effect} to end", (effect,))
+    for number in victim.stacks_of(effect):
+        end_stack(table, victim, number, how, rule)

@@ -84,6 +84,8 @@ class Fighter(Carrier[Gear], kw_only=True):
     down: bool = False
     stacks: dict[int, Stack] = {}
     """By number, oldest first."""
+    stack_counts: dict[str, int] = {}
+    """For each effect that they suffer, how many stacks it has."""
     stacks_inflicted: int = 0
     destroyed: list[str] = []
 
@@ -91,8 +93,10 @@ class Fighter(Carrier[Gear], kw_only=True):
         return {number: stack for number, stack in self.stacks.items() if stack.effect == effect}
 
     def actions_left(self, settings: Settings) -> dict[str, int]:
-        """Each stack of freezing takes one action, using up one kind before the next."""
-        left, frozen = dict(self.actions), len(self.stacks_of("freezing"))
+        """Each stack of freezing takes actions away, using up one kind before the next."""
+        if "freezing" not in self.stack_counts:
+            return self.actions
+        left, frozen = dict(self.actions), self.stack_counts["freezing"] * settings.freeze_cost
         for kind in settings.lost_actions:
             lost = min(left[kind], frozen)
             left[kind] -= lost

@@ -9,7 +9,7 @@ from afflict.engine.rule import Rule
 from afflict.events.event import About
 from afflict.rulesets.items import ItemName
 from afflict.rulesets.lur_asko.delivery import Poison, deliver, keys_of
-from afflict.rulesets.lur_asko.settings import shorthand
+from afflict.rulesets.lur_asko.settings import TYPES, shorthand
 from afflict.rulesets.lur_asko.state import Table
 from afflict.rulesets.lur_asko.weapons import strip
 
@@ -58,10 +58,13 @@ class Hit(Command):
             struck = table.emit(event, HIT)
             if self.damage == 0:
                 keys = keys_of(*{**venom, **coating})
-                table.spare(target, "no wound, so no poison", (*keys,), HIT, struck)
+                table.spare(target, "no wound, so no poison", keys, HIT, struck)
                 continue
             if venom:
                 deliver(table, target, venom, struck, halved=self.halved, biter=attacker)
             if attacker and weapon and coating:
                 spent = strip(table, attacker, weapon, "is spent", SPENDING, struck)
                 deliver(table, target, coating, spent, halved=self.halved)
+            elif weapon and not venom:
+                reason = f"no poison, as the {weapon.name} is not coated"
+                table.spare(target, reason, keys_of(*TYPES), HIT, struck)

@@ -21,6 +21,12 @@ COATING_ROLL = Rule(
     ("coat_die", "ammunition_die"),
 )
 COATING = Rule("coating", "Success puts up to 10 points on the weapon.", settings=("coat_amount",))
+MIXING = Rule(
+    "coating.mixing",
+    "Mixed types share one amount of points, and need a container each.",
+    Source.RULING,
+    COATING.settings,
+)
 CONTAINER = Rule(
     "coating.container",
     "The container is used up, unless the roll succeeds by 5 or more.",
@@ -109,13 +115,13 @@ class Coat(Command):
     def decide(self, table: Table) -> None:
         poisoner, settings = table[self.who], table.settings
         weapon = poisoner.item(self.item)
+        table.require(poisoner, poisoner.obstacle(), force=self.force)
         most = poisoner.coat_amount or settings.coat_amount
         points = {type_: most if count is None else count for type_, count in self.poison.items()}
         if problem := _unfit_weapon(poisoner, weapon) or _unfit_poison(poisoner, points, most):
             raise Refused(problem)
         if poisoner.int is None:
-            raise Refused(f"{self.who} has no int to roll against; set int=N")
-        table.require(poisoner, poisoner.obstacle(), force=self.force)
+            raise Refused(f"{self.who} has no int to roll against; `set` it with int=N")
 
         key = f"{table.identify(f'coat {self.who} {self.item}')}/{folded(self.who)}"
         label = f"{self.who} coating the {weapon.name}"
@@ -128,7 +134,8 @@ class Coat(Command):
 
         coated, container_kept, mishap = outcome(margin, poisoner.proficient, settings)
         if coated:
-            applied = table.emit(Coated(self.who, weapon.name, points), COATING, rolled)
+            rule = MIXING if len(points) > 1 else COATING
+            applied = table.emit(Coated(self.who, weapon.name, points), rule, rolled)
             table.start(wears_off, poisoner, settings.coating_lasts, applied, weapon.name)
         for type_ in points:
             if container_kept:
@@ -147,7 +154,7 @@ def _unfit_weapon(poisoner: Creature, weapon: Weapon) -> str | None:
     if weapon.blunt:
         return f"the {weapon.name} is blunt, and a blunt weapon takes no poison"
     if weapon.kind == "ranged":
-        return "of ranged weapons, only arrows, bolts and thrown weapons take poison"
+        return f"the {weapon.name} is ranged; only an arrow, a bolt or a thrown weapon takes poison"
     if weapon.coating:
         return f"the {weapon.name} is already coated; `clean` it first"
     return None

@@ -1,6 +1,6 @@
 """Degrees of poison, their lag in combat, and the statuses that they bring."""
 
-from afflict.engine.rule import Rule
+from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Shift
 from afflict.events.state import Ref
 from afflict.events.wording import listed
@@ -10,6 +10,11 @@ from afflict.rulesets.lur_asko.state import Creature, Table, World
 
 DEGREE = Rule("degree", "The degree is the points divided by the injury factor, rounded down.")
 LAG = Rule("degree.lag", "In combat, a degree takes effect at the end of its victim's own turn.")
+LAG_ENDS = Rule(
+    "degree.lag_ends",
+    "A degree that was waiting takes effect when combat ends, or its victim leaves it.",
+    Source.RULING,
+)
 STATUSES = Rule(
     "statuses", "Each degree's effects replace those of the lesser ones.", settings=("statuses",)
 )
@@ -97,9 +102,11 @@ def follow_points(table: Table, who: Creature, type_: str, cause: Ref) -> None:
 
 
 def catch_up(table: Table, who: Creature, cause: Ref) -> None:
+    """At the end of someone's turn, or of their part in combat."""
+    rule = LAG if who.fighting else LAG_ENDS
     for type_ in TYPES:
         if not who.dead and who.live_degree(type_) != who.degree[type_]:
-            _change_degree(table, who, type_, LAG, who.lag_causes.get(type_) or cause)
+            _change_degree(table, who, type_, rule, who.lag_causes.get(type_) or cause)
 
 
 def _change_degree(table: Table, who: Creature, type_: str, rule: Rule, cause: Ref) -> None:

@@ -20,7 +20,7 @@ DELIVERY = Rule(
     "delivery",
     "Armor that halves the damage halves the poison. Then each resistance applies in turn, "
     "rounding down every time.",
-    settings=("species", "own_venom"),
+    settings=("armor", "species", "own_venom"),
 )
 ORDERED_DELIVERY = Rule(
     "delivery.ordered",
@@ -50,15 +50,15 @@ class Delivered(About, tag="delivered"):
     def sheet_keys(self) -> list[str]:
         # Points that arrive are reached through the pool's own event.
         arrived = self.steps[-1][2] if self.steps else self.offered
-        return [] if arrived else keys_of(self.poison)
+        return [] if arrived else list(keys_of(self.poison))
 
     def tell(self) -> str:
         steps = "".join(f" → {name} ({percent}%) {left}" for name, percent, left in self.steps)
         return f"{self.who}: {self.poison}{self.offered}{steps}." if steps else ""
 
 
-def keys_of(*types: str) -> list[str]:
-    return [f"{key}.{type_}" for type_ in types for key in ("points", "degree")] + ["statuses"]
+def keys_of(*types: str) -> tuple[str, ...]:
+    return *(f"{key}.{type_}" for type_ in types for key in ("points", "degree")), "statuses"
 
 
 def deliver(
@@ -71,20 +71,21 @@ def deliver(
     biter: Creature | None = None,
 ) -> None:
     if target.dead:
-        table.spare(target, "the dead take no poison", (*keys_of(*poison),), DEATH, cause)
+        table.spare(target, "the dead take no poison", keys_of(*poison), DEATH, cause)
         return
     if not target.organic:
-        table.spare(target, "immune, being non-organic", (*keys_of(*poison),), IMMUNITY, cause)
+        table.spare(target, "immune, being non-organic", keys_of(*poison), IMMUNITY, cause)
         return
     for type_, offered in poison.items():
         resistances = multipliers(target, type_, biter, table.settings)
         points, steps = offered or 0, []
-        for name, percent in [("armor", 50)] * halved + resistances:
+        for name, percent in [("armor", table.settings.armor)] * halved + resistances:
             points = points * percent // 100
             if points > _MOST_POINTS:
                 raise LimitExceeded(f"{target.name}'s weaknesses multiply the poison past counting")
             steps.append((name, percent, points))
-        rule = ORDERED_DELIVERY if len(resistances) > 1 else DELIVERY
+        order_matters = len({percent for _, percent in resistances}) > 1
+        rule = ORDERED_DELIVERY if order_matters else DELIVERY
         delivered = table.emit(Delivered(target.name, type_, offered or 0, (*steps,)), rule, cause)
         if points:
             fill(table, target, type_, points, delivered)

@@ -32,6 +32,12 @@ TAINT = Rule(
     "An animal that dies at degree 3 of Type B, or degree 1 of Type C, is one step less edible.",
     settings=("spoils_at",),
 )
+ONE_TAINT = Rule(
+    "death.one_taint",
+    "A carcass that two types of poison would taint is still only one step less edible.",
+    Source.RULING,
+    TAINT.settings,
+)
 
 BREATHLESS = "breathless"
 
@@ -148,13 +154,14 @@ def die(table: Table, who: Creature, of: str | None, cause: Ref | None) -> None:
 
 
 def _taint(table: Table, who: Creature, edible: str, cause: Ref) -> None:
-    for type_, degree in table.settings.spoils_at.items():
-        if who.live_degree(type_) >= degree:
-            worse = EDIBILITY[EDIBILITY.index(edible) + 1]
-            tainted = Tainted(who.name, type_, who.live_degree(type_), edible, worse)
-            table.emit(tainted, TAINT, cause)
-            return
-    table.spare(who, "too little poison to taint the carcass", ("edible",), TAINT, cause)
+    limits = table.settings.spoils_at.items()
+    types = [type_ for type_, degree in limits if who.live_degree(type_) >= degree]
+    if types:
+        worse = EDIBILITY[EDIBILITY.index(edible) + 1]
+        tainted = Tainted(who.name, types[0], who.live_degree(types[0]), edible, worse)
+        table.emit(tainted, ONE_TAINT if types[1:] else TAINT, cause)
+    else:
+        table.spare(who, "too little poison to taint the carcass", ("edible",), TAINT, cause)
 
 
 class Kill(Command):

@@ -14,6 +14,12 @@ from afflict.rulesets.lur_asko.settings import TYPES, Points, Shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, World
 
 POOL = Rule("pool", "Each type has its own pool, of at most ten injury factors.", settings=("cap",))
+FULL_POOL = Rule(
+    "pool.full",
+    "A dose restarts the half-life even when the pool is at its cap, and gains nothing.",
+    Source.RULING,
+    POOL.settings,
+)
 HALF_LIFE = Rule(
     "half_life",
     "A pool halves, rounded down, each half-life: a minute for A, 30 minutes for B, a day for C. "
@@ -83,7 +89,8 @@ def _restart_clock(table: Table, who: Creature, type_: str, cause: Ref) -> None:
 def fill(table: Table, who: Creature, type_: str, points: int, cause: Ref) -> None:
     before = who.points[type_]
     after = min(before + points, table.settings.cap * who.injury_factor)
-    poisoned = table.emit(Poisoned(who.name, type_, before, after, points), POOL, cause)
+    rule = POOL if after > before else FULL_POOL
+    poisoned = table.emit(Poisoned(who.name, type_, before, after, points), rule, cause)
     _restart_clock(table, who, type_, poisoned)
     follow_points(table, who, type_, poisoned)
 
@@ -91,12 +98,8 @@ def fill(table: Table, who: Creature, type_: str, points: int, cause: Ref) -> No
 @timer(HALF_LIFE, "Type {} halves")
 def halves(table: Table, who: Creature, type_: str, cause: Ref) -> None:
     before = who.points[type_]
-    settle(
-        table,
-        who,
-        type_,
-        table.emit(Halved(who.name, type_, before, before // 2), HALF_LIFE, cause),
-    )
+    halved = table.emit(Halved(who.name, type_, before, before // 2), HALF_LIFE, cause)
+    settle(table, who, type_, halved)
 
 
 def settle(table: Table, who: Creature, type_: str, cause: Ref) -> None:

@@ -92,6 +92,7 @@ class Settings(BaseSettings, kw_only=True):
         default_factory=lambda: {"anthrosaur": 50, "dryad": 50}
     )
     own_venom: Share = 50
+    armor: Share = 50
     statuses: Annotated[
         dict[str, tuple[str, ...]], ListOf(Label("STATUS", caseless=True)), Rows(_DegreeRow())
     ] = field(
