@@ -67,7 +67,11 @@ class Grammar:
             word = words[index]
             index += 1
             pair = split_pair(word) if "=" in word and not self.free_text else None
-            if pair is None and filled >= self.required and self._is_switch(word):
+            if (
+                pair is None
+                and filled >= self.required
+                and self._is_switch(word, words[index : index + 1])
+            ):
                 pair = word, "yes"
             if pair is not None:
                 into, key, kind = self._keyed(pair[0], values, state)
@@ -91,8 +95,11 @@ class Grammar:
             raise Malformed(f"{missing} is missing; write {self.usage}")
         return values
 
-    def _is_switch(self, word: str) -> bool:
+    def _is_switch(self, word: str, following: list[str]) -> bool:
+        """A yes-or-no key alone means yes, unless a number follows it, as in `force 2`."""
         key = word.lower()
+        if following and following[0].isdigit():
+            return False
         if key in self.options:
             return isinstance(self.options[key].kind, YesNo)
         return bool(self.pairs and key in self.pairs and isinstance(self.pairs.kind(key), YesNo))
