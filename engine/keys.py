@@ -1,15 +1,21 @@
 """The `key=value` side of a struct: a character's traits, or a ruleset's settings."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
 from afflict.engine.kinds import Kind
 from afflict.engine.refusals import Malformed, unknown
+from afflict.engine.words import quoted
 from afflict.events.event import AnyState
 from afflict.events.state import Value
 from afflict.events.wording import folded
 
 T = TypeVar("T")
+
+FILE_KEY = "file"
+"""In `rule file=house.toml`. A front end puts the file's values in its place, or it is refused."""
 
 
 class Rows(NamedTuple):
@@ -35,6 +41,7 @@ class Keys:
 
     def __init__(self, what: str, struct: type, **extra: Kind[Any]) -> None:
         self.what = what
+        self._struct = struct
         self._kinds: dict[str, Kind[Any]] = {}
         self._rows: dict[str, Rows] = {}
         for field, hint in get_type_hints(struct, include_extras=True).items():
@@ -54,6 +61,11 @@ class Keys:
         field, dot, row = typed.partition(".")
         field = folded(field)
         rows = self._rows.get(field)
+        if field == FILE_KEY and self.what == "setting":
+            raise Malformed(
+                "no file is read for this command; give the values, "
+                "or use `afflict rules FILE --load TOML`"
+            )
         if field not in self._kinds or (dot and not rows):
             raise unknown(self.what, typed, self.choices(state))
         if not rows:
@@ -69,11 +81,29 @@ class Keys:
     def show_value(self, key: str, value: Value) -> str:
         return "none" if value is None else self.kind(key).show(value)
 
+    def show_pair(self, key: str, value: Value) -> str:
+        return f"{quoted(self.show_key(key))}={self.show_value(key, value)}"
+
     def choices(self, state: AnyState) -> Iterator[str]:
         for field in self._kinds:
             rows = self._rows.get(field)
             names = [f"{field}.{row}" for row in rows.kind.choices(state)] if rows else [field]
             yield from map(self.show_key, names or [f"{field}."])
+
+    def usages(self) -> Iterator[tuple[str, str]]:
+        """Each field, and how it is written: `half_life.TYPE=DURATION`."""
+        for field, kind in self._kinds.items():
+            rows = self._rows.get(field)
+            row = f".{rows.kind.label}" if rows else ""
+            yield field, f"{field}{f'[{row}]' if rows and rows.bare else row}={kind.label}"
+
+    def note(self, key: str) -> str:
+        """What a key means: the string that follows its field in the source, if any."""
+        return self._notes.get(key.partition(".")[0], "")
+
+    @cached_property
+    def _notes(self) -> dict[str, str]:
+        return {field: note for each in self._struct.__mro__[::-1] for field, note in _notes(each)}
 
     def values(self, struct: object) -> dict[str, Value]:
         """Every key's value, with a key for each row of a table."""
@@ -85,3 +115,18 @@ class Keys:
             else:
                 flat[field] = value
         return flat
+
+
+def _notes(struct: type) -> Iterator[tuple[str, str]]:
+    import ast
+    import inspect
+    import textwrap
+
+    try:
+        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(struct))).body[0]
+    except (OSError, TypeError):
+        return  # It is built in, or was installed without its source.
+    for pair in pairwise(definition.body):
+        match pair:
+            case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(note))):
+                yield field, " ".join(note.split())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from afflict.engine.command import Command
 from afflict.engine.grammar import Grammar
 from afflict.engine.keys import Keys
+from afflict.engine.presets import parse_with_presets
 from afflict.engine.refusals import Malformed, shortened, unknown
 from afflict.engine.words import split_words, tidy
 from afflict.events.event import AnyState
@@ -38,6 +39,8 @@ class Language:
             raise Malformed("there is no command on this line")
         grammar = self.grammar(verb.lower())
         words, rolls = ([rest] if rest else [], "") if grammar.free_text else split_rolls(rest)
+        if state.settings.preset:
+            return Parsed(*parse_with_presets(grammar, words, state), rolls)
         command = grammar.parse(words, state)
         return Parsed(command, grammar.show(command), rolls)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib import import_module
 from types import ModuleType
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol
 
 import msgspec
 
@@ -13,11 +13,13 @@ from afflict.engine.command import Command
 from afflict.engine.keys import Keys
 from afflict.engine.kinds import YES_NO, Time
 from afflict.engine.language import Language
+from afflict.engine.presets import Presets
 from afflict.engine.rule import Rule, TimerKind
 from afflict.engine.table import Table
 from afflict.events.codec import entry_decoder
 from afflict.events.entry import Entry
 from afflict.events.event import Event
+from afflict.events.shared import Spared
 from afflict.events.state import CharacterT, Ref, SettingsT, State, Value
 
 _SHARED_PARTS = (
@@ -56,6 +58,15 @@ class Condition(NamedTuple):
     """Whether it puts them out of action."""
 
 
+class Reckoning(NamedTuple):
+    """How a sheet key is worked out from others, for `why`."""
+
+    text: str
+    rule: Rule
+    inputs: tuple[str, ...] = ()
+    """The sheet keys that it follows from."""
+
+
 class Scene(NamedTuple):
     """Where everyone stands, for the map. Distances are in millimetres."""
 
@@ -66,16 +77,23 @@ class Scene(NamedTuple):
     burning: list[str]
 
 
+class EntryDecoder(Protocol):
+    def decode(self, body: bytes, /) -> Entry: ...
+
+
 class BaseSettings(msgspec.Struct, kw_only=True):
     """A ruleset's numbers and tables. Its subclass gives the book's as defaults."""
 
     round_length: Time = 6000
+    """How long a round of combat lasts."""
+    preset: Presets = {}
+    """A name for the words of a command after its first: an attack, or a creature."""
 
 
 class Ruleset(Generic[CharacterT, SettingsT]):
     """A game's rules. Its commands, events, rules and timers are whatever its `parts` define."""
 
-    name: ClassVar[str]
+    name: str
     version: ClassVar[int] = 1
     """Raise it whenever the same command would be decided differently."""
     parts: ClassVar[tuple[ModuleType, ...]] = ()
@@ -112,6 +130,16 @@ class Ruleset(Generic[CharacterT, SettingsT]):
 
     def scene(self, state: State[CharacterT, SettingsT]) -> Scene | None:
         """The map, for a ruleset in which positions matter."""
+        return None
+
+    def reckon(self, character: CharacterT, settings: SettingsT, key: str) -> Reckoning | None:
+        """The arithmetic behind a key that the sheet works out and no event records."""
+        return None
+
+    def passed_by(
+        self, event: Event, character: CharacterT, state: State[CharacterT, SettingsT]
+    ) -> Spared | None:
+        """Why an event that has just happened missed a bystander. `why` asks; nothing is stored."""
         return None
 
     def pending(self, character: CharacterT, settings: SettingsT) -> list[str]:
@@ -153,29 +181,30 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     def waited(self, table: Table[CharacterT, SettingsT], cause: Ref) -> None:
         """After `wait`, to report what the GM should know."""
 
-    def _definitions(self) -> Iterator[Any]:
+    def definitions(self) -> Iterator[Any]:
+        """The classes that the parts define, and every other value that they hold."""
         shared = map(import_module, _SHARED_PARTS)
         for module in (*shared, *self.parts, sys.modules[type(self).__module__]):
             for value in vars(module).values():
                 if not isinstance(value, type) or value.__module__ == module.__name__:
                     yield value
 
-    def _subclasses(self, base: type) -> Iterable[Any]:
-        found = (each for each in self._definitions() if isinstance(each, type))
+    def subclasses(self, base: type) -> Iterable[Any]:
+        found = (each for each in self.definitions() if isinstance(each, type))
         return (each for each in found if issubclass(each, base))
 
     @cached_property
     def event_types(self) -> dict[str, type[Event]]:
-        tags = ((each.__struct_config__.tag, each) for each in self._subclasses(Event))
+        tags = ((each.__struct_config__.tag, each) for each in self.subclasses(Event))
         return {tag: each for tag, each in tags if tag}
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
-        return {each.id: each for each in self._definitions() if isinstance(each, Rule)}
+        return {each.id: each for each in self.definitions() if isinstance(each, Rule)}
 
     @cached_property
     def timers(self) -> dict[str, TimerKind]:
-        return {each.name: each for each in self._definitions() if isinstance(each, TimerKind)}
+        return {each.name: each for each in self.definitions() if isinstance(each, TimerKind)}
 
     @cached_property
     def traits(self) -> Keys:
@@ -188,10 +217,10 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     @cached_property
     def language(self) -> Language:
         keys = {"traits": self.traits, "settings": self.settings}
-        return Language(self._subclasses(Command), keys)
+        return Language(self.subclasses(Command), keys)
 
     @cached_property
-    def entry_decoder(self) -> msgspec.json.Decoder[Entry]:
+    def entry_decoder(self) -> EntryDecoder:
         return entry_decoder(self.event_types.values())
 
     @cached_property

@@ -6,6 +6,7 @@ from afflict.engine import limits
 from afflict.engine.command import Command, Pairs, RestOfLine
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.kinds import Choice, Kind, Label, Number
+from afflict.engine.presets import check_presets
 from afflict.engine.refusals import LimitExceeded, Malformed, Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
@@ -26,7 +27,6 @@ class Begin(Command):
     """Begin a campaign under a ruleset, with any house rules. Always the first line."""
 
     verb = "ruleset"
-    examples = ("ruleset NAME", "ruleset NAME round_length=10s")
     name: Annotated[str, Label("RULESET", caseless=True)]
     settings: SettingPairs = {}
 
@@ -34,8 +34,10 @@ class Begin(Command):
         ruleset = table.ruleset
         if table.state.entry or self.name != ruleset.name:
             raise Refused(f"this campaign uses {ruleset.name}; `rule` changes its settings")
+        check_presets(ruleset.language, self.settings, table.state)
         settings = ruleset.settings.values(table.settings) | self.settings
-        table.emit(Began(ruleset.name, ruleset.version, ALGORITHM, settings), SETUP)
+        began = Began(ruleset.name, ruleset.version, ALGORITHM, settings, ruleset.package)
+        table.emit(began, SETUP)
 
 
 class Seed(Command):
@@ -71,8 +73,10 @@ class SetRule(Command):
     def decide(self, table: Table[Any, Any]) -> None:
         if not self.settings:
             raise Malformed("say what to change: rule SETTING=VALUE")
+        check_presets(table.ruleset.language, self.settings, table.state)
         show, causes = table.ruleset.settings.show_value, {}
-        for key, value in self.settings.items():
+        changes = {k: v for k, v in self.settings.items() if v != look_up(table.settings, k)}
+        for key, value in (changes or self.settings).items():
             was = show(key, look_up(table.settings, key))
             causes[key] = table.emit(RuleChanged(key, value, was, show(key, value)), HOUSE_RULE)
         table.ruleset.settings_changed(table, causes)

@@ -1,30 +1,58 @@
 """The rulesets, built in or registered by other packages, each loaded when first named."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib import import_module
 
-from afflict.engine.refusals import unknown
+from afflict.engine.refusals import closest, unknown
 from afflict.engine.ruleset import AnyRuleset
+from afflict.events.errors import AfflictError
+from afflict.events.shared import Began
 
-ENTRY_POINT_GROUP = "afflict.rulesets"
-
-_BUILT_IN = {
-    name: EntryPoint(name, value, ENTRY_POINT_GROUP)
-    for name, value in (
-        ("dice-pool", "afflict.rulesets.dice_pool:DicePool"),
-        ("lur-asko", "afflict.rulesets.lur_asko:LurAsko"),
-    )
-}
+_BUILT_IN = {"dice-pool": ("dice_pool", "DicePool"), "lur-asko": ("lur_asko", "LurAsko")}
 
 
-def installed_rulesets() -> dict[str, EntryPoint]:
-    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
+class BrokenRuleset(AfflictError):
+    """A plug-in is installed, and cannot be used."""
+
+
+def installed_rulesets() -> list[str]:
+    from afflict.rulesets.plugins import registered
+
+    return [*_BUILT_IN, *sorted(registered().keys() - _BUILT_IN.keys())]
 
 
 @cache
 def find_ruleset(name: str) -> AnyRuleset:
-    point = _BUILT_IN.get(name) or installed_rulesets().get(name)
-    if point is None:
-        raise unknown("ruleset", name, installed_rulesets())
-    ruleset: AnyRuleset = point.load()()
-    return ruleset
+    if name in _BUILT_IN:
+        module, class_name = _BUILT_IN[name]
+        ruleset: AnyRuleset = getattr(import_module(f"{__name__}.{module}"), class_name)()
+        return ruleset
+    from afflict.rulesets.plugins import load, registered
+
+    if points := registered().get(name):
+        return load(name, points)
+    names = installed_rulesets()
+    refusal = unknown("ruleset", name, names)
+    raise refusal if closest(name, names) else type(refusal)(f"{refusal}, or install its plug-in")
+
+
+def working_rulesets() -> Iterator[AnyRuleset]:
+    for name in installed_rulesets():
+        with suppress(BrokenRuleset):
+            yield find_ruleset(name)
+
+
+def ruleset_for(began: Began) -> AnyRuleset:
+    """The ruleset of a log, or else a stand-in that can read its entries and nothing more."""
+    try:
+        return find_ruleset(began.ruleset)
+    except BrokenRuleset as error:
+        missing = str(error)
+    except AfflictError:
+        package = f'the package "{began.package}"' if began.package else "the package that has it"
+        missing = f'the ruleset "{began.ruleset}" of this log is missing; install {package}'
+    from afflict.rulesets.stand_in import StandIn
+
+    return StandIn(began.ruleset, missing)

@@ -1,0 +1,164 @@
+"""House rules from a TOML file, as the words of a `rule` command.
+
+The engine reads no file. The values are put into the command here, so the log holds them, and
+only a caller that comes through this module can have a file read.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from afflict.campaign import Campaign, FilePath, ruleset_named_by
+from afflict.engine import limits
+from afflict.engine.keys import FILE_KEY
+from afflict.engine.presets import PREFIX, check_presets
+from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened
+from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.words import quoted, split_list, split_pair, split_words, tidy, unquoted
+from afflict.events.entry import Entry
+from afflict.events.errors import AfflictError
+from afflict.events.event import AnyState
+from afflict.events.state import assign
+from afflict.events.wording import folded, spoken
+
+MOST_FILE_BYTES = 1_000_000
+
+
+def load_rules(campaign: Campaign, path: FilePath, *, author: str | None = None) -> Entry:
+    """Put a file's house rules in force, as one entry."""
+    return campaign.submit(f"rule {read_rules(path, campaign.ruleset)}", author=author)
+
+
+def with_rule_files(lines: Iterable[str], folder: Path) -> Iterator[str]:
+    """A script's lines, with the values of each `file=house.toml` in its place."""
+    beginning = ""
+    for line in lines:
+        if not beginning and _words(line):
+            beginning = line
+        if _names_a_file(line):
+            line = with_rule_file(line, ruleset_named_by(beginning), folder)
+        yield line
+
+
+def with_rule_file(line: str, ruleset: AnyRuleset, folder: Path) -> str:
+    """A `rule` or `ruleset` line with its file's values. Any other line comes back as it is."""
+    if not _names_a_file(line):
+        return line
+    files = ((word, _file_in(word)) for word in _words(line))
+    return " ".join(read_rules(folder / file, ruleset) if file else word for word, file in files)
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return split_words(tidy(line))
+    except AfflictError:
+        return []  # Playing the line refuses it, and says which it is.
+
+
+def _names_a_file(line: str) -> bool:
+    words = _words(line) if FILE_KEY in line.lower() else []
+    return any(map(_file_in, words)) and words[0].lower() in ("rule", "ruleset")
+
+
+def _file_in(word: str) -> str:
+    key, value = split_pair(word) or ("", "")
+    return unquoted(value) if key.lower() == FILE_KEY else ""
+
+
+def read_rules(path: FilePath, ruleset: AnyRuleset) -> str:
+    """A file's settings as `key=value` words, all checked. A refusal names the file."""
+    try:
+        return " ".join(_settings(_document(Path(path)), ruleset))
+    except Refused as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _document(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_FILE_BYTES + 1)
+        if len(data) > MOST_FILE_BYTES:
+            raise LimitExceeded("a file of house rules may hold at most 1 MB")
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise Malformed(error.strerror) from None
+    except UnicodeDecodeError:
+        raise Malformed("this is not UTF-8 text; save the file as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        hint = 'text goes in straight quotes, as in round_length = "10s"'
+        raise Malformed(f"this is not TOML: {error}; {hint}") from None
+
+
+def _settings(document: dict[str, Any], ruleset: AnyRuleset) -> Iterable[str]:
+    state, keys = ruleset.new_state(), ruleset.settings
+    given: dict[str, object] = {}
+    for typed, value in _flattened(document):
+        if folded(typed) == "ruleset":
+            if folded(str(value)) != ruleset.name:
+                raise Refused(f"these rules are for {shortened(str(value))}, not {ruleset.name}")
+        elif folded(typed) == FILE_KEY:
+            raise Malformed("one file of rules cannot load another")
+        elif (key := keys.parse_key(unquoted(tidy(quoted(typed))), state)) in given:
+            raise Malformed(f"{key} is given twice")
+        else:
+            given[key] = value
+    if not given:
+        raise Malformed("there is no setting in it")
+    # A duration in rounds counts the file's own rounds, or else those of the campaign.
+    own_rounds = "round_length" in given
+    order = sorted(given, key=lambda key: key != "round_length")
+    return [_checked(ruleset, state, key, given[key], spell_out=own_rounds) for key in order]
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    if prefix.count(".") > limits.NAME_LETTERS:
+        raise LimitExceeded(f"{shortened(prefix)} is nested too deeply to be a setting")
+    for name, value in table.items():
+        key = prefix + name
+        is_preset = folded(key).startswith(PREFIX) and key.count(".") > 1
+        if isinstance(value, dict) and not is_preset:
+            yield from _flattened(value, f"{key}.")
+        else:
+            yield key, value
+
+
+def _checked(
+    ruleset: AnyRuleset, state: AnyState, key: str, given: object, *, spell_out: bool
+) -> str:
+    keys = ruleset.settings
+    try:
+        is_preset = key.startswith(PREFIX) and given != "none"
+        word = keys.show_value(key, _preset(given)) if is_preset else _word(given)
+        value = keys.kind(key).parse(word, state)
+    except Refused as error:
+        raise type(error)(f"{shortened(key)}: {error}") from None
+    if value is not None:
+        check_presets(ruleset.language, {key: value}, state)
+    assign(state.settings, key, value)
+    return keys.show_pair(key, value) if spell_out else f"{quoted(keys.show_key(key))}={word}"
+
+
+def _preset(given: object) -> str:
+    if isinstance(given, dict):
+        return " ".join(f"{quoted(key)}={_word(value)}" for key, value in _flattened(given))
+    if not isinstance(given, str):
+        raise Malformed("a preset is the words of a command in quotes, or a table of its keys")
+    return tidy(given)
+
+
+def _word(given: object) -> str:
+    """A TOML value as one word of the language."""
+    if isinstance(given, list):
+        if any(isinstance(item, list | dict) for item in given):
+            raise Malformed("a list holds only plain values")
+        return ",".join(map(_item, given)) or "none"
+    if isinstance(given, str):
+        return ",".join(map(_item, split_list(given))) or quoted("")
+    return _item(given)
+
+
+def _item(given: object) -> str:
+    text = unquoted(tidy(quoted(unquoted(spoken(given)))))
+    return text if text.lower() == "none" else quoted(text)

@@ -1,0 +1,1 @@
+"""The property checks of the engine, for any ruleset."""
