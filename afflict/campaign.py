@@ -21,7 +21,7 @@ from afflict.events.diagnostics import trace, tracing
 from afflict.events.entry import Entry
 from afflict.events.log import Log
 from afflict.events.wording import folded
-from afflict.rulesets import find_ruleset, installed_rulesets
+from afflict.rulesets import find_ruleset, installed_rulesets, ruleset_for
 from afflict.view import View
 
 FilePath = str | os.PathLike[str]
@@ -61,7 +61,7 @@ class Campaign:
         self._seen = (log.outside_writes(), log.rollbacks)
         self.branches = Branches(log)
         self.branches.refresh()
-        self.ruleset = ruleset or ruleset_of(log, self.branches, find_ruleset)
+        self.ruleset = ruleset or ruleset_of(log, self.branches, ruleset_for)
         history = History(log, self.branches, self.ruleset, branch or self.branches.current)
         self._ledger = Ledger(history)
         self._announced = self._ledger.head

@@ -1,13 +1,14 @@
 """One command's grammar, worked out from its fields: reading it, writing it, and its usage."""
 
 from collections.abc import Mapping
+from itertools import starmap
 from typing import Any, NamedTuple, get_type_hints
 
 from afflict.engine.command import Command, Pairs, Positional, RestOfLine
 from afflict.engine.keys import Keys, find_marker
 from afflict.engine.kinds import Kind, YesNo
 from afflict.engine.refusals import Malformed, Refused, closest, shortened, unknown
-from afflict.engine.words import quoted, split_pair
+from afflict.engine.words import split_pair
 from afflict.events.event import AnyState
 from afflict.events.wording import folded
 
@@ -134,9 +135,7 @@ class Grammar:
             if value != default:
                 parts.append(kind.show(value))
         if self.pairs:
-            for key, value in getattr(command, self.pairs_field).items():
-                shown = self.pairs.show_value(key, value) if key in self.pairs else value
-                parts.append(f"{quoted(self.pairs.show_key(key))}={shown}")
+            parts += starmap(self.pairs.show_pair, getattr(command, self.pairs_field).items())
         for key, (field, kind, default) in self.options.items():
             value = getattr(command, field)
             if value != default:

@@ -16,6 +16,7 @@ from afflict.events.entry import Entry, reduce_entry
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import AnyState, Event
 from afflict.events.log import Log, Mark, Record
+from afflict.events.shared import Began
 from afflict.events.state import Ref
 
 STATE_VERSION = 1
@@ -29,9 +30,9 @@ class Loaded(NamedTuple):
     snapshot_bytes: int
 
 
-def ruleset_of(log: Log, branches: Branches, find: Callable[[str], AnyRuleset]) -> AnyRuleset:
+def ruleset_of(log: Log, branches: Branches, find: Callable[[Began], AnyRuleset]) -> AnyRuleset:
     ((body, _),) = log.records(branches[MAIN].line, 1, 1, GENESIS)
-    return find(read_beginning(body).ruleset)
+    return find(read_beginning(body))
 
 
 class History:

@@ -9,6 +9,7 @@ import click
 from afflict.campaign import Campaign
 from afflict.events.diagnostics import enable_diagnostics
 from afflict.events.errors import AfflictError
+from afflict.terminal import harmless
 from afflict.view import View
 
 FILE_PATH = click.Path(path_type=Path, readable=False)
@@ -67,3 +68,5 @@ def reading(file: Path, branch: str | None, player: bool) -> Iterator[View]:
         projected_errors(campaign, player),
     ):
         yield campaign.view(player=player)
+        if campaign.ruleset.missing:
+            click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)
