@@ -1,6 +1,7 @@
 """Why a command was turned down. A refused command logs nothing and changes nothing."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from afflict.events.errors import AfflictError
@@ -54,7 +55,9 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {folded(choice): choice for choice in choices}
-    matches = get_close_matches(folded(word[:200]), by_folded, n=1)
+    word = folded(word[:200])
+    # Each comparison costs the square of the length, so fewer long names are tried.
+    matches = get_close_matches(word, islice(by_folded, 4_000_000 // (len(word) ** 2 + 1)), n=1)
     return by_folded[matches[0]] if matches else None
 
 
