@@ -1,0 +1,66 @@
+"""Saying how a stored entry differs from what its command gives."""
+
+from itertools import zip_longest
+
+from afflict.audit.verdict import Flaw
+from afflict.engine.dice import seeded_faces, show_roll
+from afflict.events.codec import encode, named
+from afflict.events.entry import Entry
+from afflict.events.event import Dice, Event, Rolled
+
+_LONGEST_VALUE = 200
+
+
+def _shown(value: object) -> str:
+    text = encode(value).decode()
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+
+
+def check_seeded(dice: Dice, seed: int) -> None:
+    if not 0 < dice.sides < 2**32:
+        raise Flaw("holds a die that cannot be")
+    fair = tuple(
+        faces if typed else seeded_faces(seed, dice.key, pool, dice.sides, len(faces))
+        for pool, (faces, typed) in enumerate(zip(dice.faces, dice.typed, strict=True))
+    )
+    if fair != dice.faces:
+        raise _wrong_dice(dice, fair, "seed")
+
+
+def _wrong_dice(dice: Dice, fair: tuple[tuple[int, ...], ...], source: str) -> Flaw:
+    return Flaw(
+        f"holds dice that the {source} does not give",
+        f"The log has {show_roll(dice.faces)}, and the {source} gives {show_roll(fair)}.",
+    )
+
+
+def discrepancy(stored: Entry, decided: Entry) -> Flaw:
+    if stored.identity != decided.identity:
+        return Flaw(
+            "keys its dice on an identity that is not its own",
+            f"The log has {_shown(stored.identity)}, and it should be {_shown(decided.identity)}.",
+        )
+    for index, (ours, theirs) in enumerate(zip_longest(decided.events, stored.events)):
+        if encode(ours) != encode(theirs):
+            return _wrong_event(index, theirs, ours)
+    if stored.restores != decided.restores:
+        return Flaw(f"goes back to entry {stored.restores}, and not to {decided.restores}")
+    return Flaw("holds something that afflict does not write")
+
+
+def _wrong_event(index: int, stored: Event | None, decided: Event | None) -> Flaw:
+    problem = "is not what its command gives"
+    if stored is None or decided is None or stored.tag != decided.tag:
+        theirs, ours = (event.tag if event else "nothing" for event in (stored, decided))
+        return Flaw(problem, f"Event {index} is {theirs} in the log, and {ours} by the rules.")
+    if isinstance(stored, Rolled) and isinstance(decided, Rolled):
+        fair = decided.dice
+        if stored.dice.faces != fair.faces:
+            return _wrong_dice(stored.dice, fair.faces, "command" if any(fair.typed) else "seed")
+    claimed, due = named(stored), named(decided)
+    field = next(key for key in due if encode(claimed[key]) != encode(due[key]))
+    return Flaw(
+        problem,
+        f"Event {index} ({stored.tag}) has {field} {_shown(claimed[field])} in the log, "
+        f"and {_shown(due[field])} by the rules.",
+    )

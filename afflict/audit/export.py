@@ -1,0 +1,117 @@
+"""Writing a campaign out, for people, for spreadsheets and for other programs."""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import TextIO
+
+from afflict.audit import jsonl
+from afflict.audit.progress import Progress, silent
+from afflict.engine.dice import show_roll
+from afflict.engine.language import split_rolls
+from afflict.engine.refusals import unknown
+from afflict.events.codec import named
+from afflict.events.entry import Entry
+from afflict.events.event import Event, Rolled
+from afflict.terminal import harmless, json_text
+from afflict.view import View, wall_time
+
+FORMATS = ("jsonl", "script", "csv", "html")
+
+CSV_COLUMNS = (
+    *("entry", "branch", "written", "author", "command", "event", "time_ms", "type", "who"),
+    *("text", "dice", "thrown", "rule", "cause_entry", "cause_event", "facts", "hash"),
+)
+
+_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
+_OWN_COLUMNS = {"type", "who", "time_ms", "rule", "cause"}
+_LONGEST_REPEAT = 200
+
+
+def export(
+    view: View,
+    format: str,
+    out: TextIO,
+    *,
+    against: str | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Write a view's branch. The GM's `jsonl` holds every branch.
+
+    `against` is a branch for the `html` report to set beside it.
+    """
+    progress = progress or silent
+    if format == "jsonl":
+        records = jsonl.players_branch if view.player else jsonl.whole_log
+        out.writelines(f"{json_text(record)}\n" for record in records(view, progress))
+    elif format == "script":
+        out.writelines(f"{harmless(line)}\n" for line in _script(view, progress))
+    elif format == "csv":
+        table = csv.writer(out)
+        table.writerow(CSV_COLUMNS)
+        for entry in _entries(view, progress):
+            table.writerows(_rows(entry))
+    elif format == "html":
+        from afflict.report import write_report
+
+        write_report(view, out, against=against)
+    else:
+        raise unknown("format", format, FORMATS)
+
+
+def _entries(view: View, progress: Progress) -> Iterator[Entry]:
+    with progress("Exporting", view.head) as advance:
+        for entry in view.entries():
+            yield entry
+            advance(1)
+
+
+def _script(view: View, progress: Progress) -> Iterator[str]:
+    for entry in _entries(view, progress):
+        if view.player and _is_veiled(entry):
+            yield f"# {entry.command}"
+        else:
+            yield _with_dice(entry)
+        if view.ruleset.missing and entry.seed is not None:
+            # Without the plug-in its dice cannot be told from its other facts.
+            yield f"seed {entry.seed}"
+
+
+def _is_veiled(entry: Entry) -> bool:
+    """Whether the players' projection has withheld some of a command, or of its dice."""
+    rolls = (event.dice.faces[0] for event in entry.events if isinstance(event, Rolled))
+    return entry.command.endswith("…") or not (entry.events and all(rolls))
+
+
+def _with_dice(entry: Entry) -> str:
+    rolls = [show_roll(event.dice.faces) for event in entry.events if isinstance(event, Rolled)]
+    if not rolls:
+        return entry.command
+    return " ".join([*split_rolls(entry.command)[0], "rolls", "; ".join(rolls)])
+
+
+def _cell(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    text = harmless(text)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _rows(entry: Entry) -> Iterator[tuple[object, ...]]:
+    about = entry.number, _cell(entry.branch), wall_time(entry.wall_ms), _cell(entry.author)
+    command = _cell(entry.command)
+    for index, event in enumerate(entry.events):
+        yield *about, command, index, *_event_cells(event), entry.hash
+        if len(command) > _LONGEST_REPEAT:  # Typed dice on every row would be quadratic.
+            command = f"{command[: _LONGEST_REPEAT - 1]}…"
+
+
+def _event_cells(event: Event) -> tuple[object, ...]:
+    dice = thrown = ""
+    if isinstance(event, Rolled):
+        dice = show_roll(event.dice.faces)
+        thrown = " vs ".join("typed" if typed else "seeded" for typed in event.dice.typed)
+    facts = {name: value for name, value in named(event).items() if name not in _OWN_COLUMNS}
+    return (
+        *(event.time_ms, _cell(event.tag), _cell(getattr(event, "who", "")), _cell(event.tell())),
+        *(_cell(dice), thrown, _cell(event.rule), *(event.cause or ("", "")), json_text(facts)),
+    )

@@ -1,0 +1,107 @@
+"""Checking that the entries, and the snapshots, are what play would have written."""
+
+from tempfile import SpooledTemporaryFile
+
+from afflict.audit.progress import Advance
+from afflict.audit.rerun import Rerun, Stash
+from afflict.audit.storage import UNREADABLE, ChainCheck
+from afflict.audit.verdict import Depth, Fault, Flaw
+from afflict.engine.dice import ALGORITHM
+from afflict.engine.history import History
+from afflict.events.entry import Entry
+from afflict.events.errors import DamagedLog
+from afflict.events.log import LINE_SIZE
+from afflict.events.shared import Began
+
+_STASH_IN_MEMORY_BYTES = 16_000_000
+_ONLY_A_CACHE = "Snapshots are a cache: `afflict recover` makes new ones, and loses nothing."
+
+
+class PlayCheck:
+    """Goes as far along each branch as its chain holds, and takes `chain.sound_to` back further."""
+
+    def __init__(
+        self, main: History, began: Began, chain: ChainCheck, *, lay_snapshots: bool
+    ) -> None:
+        self.faults: list[Fault] = []
+        self.caveats: list[str] = []
+        self.snapshots = 0
+        self.depth: Depth = "rules"
+        self._main = main
+        self._began = began
+        self._chain = chain
+        self._lay_snapshots = lay_snapshots
+        self._rules_agree = True
+        ruleset = main.ruleset
+        if ruleset.missing:
+            self.depth = "chain"
+        elif (began.version, began.dice_algorithm) != (ruleset.version, ALGORITHM):
+            dice = "" if began.dice_algorithm == ALGORITHM else f" with {began.dice_algorithm} dice"
+            self.depth = "events"
+            self.caveats.append(
+                f"It was begun under another version of {ruleset.name}: version {began.version}"
+                f"{dice}, where version {ruleset.version} is installed. "
+                "Only that version can check it in full."
+            )
+
+    def check(self, advance: Advance) -> None:
+        chain = self._chain
+        with SpooledTemporaryFile(_STASH_IN_MEMORY_BYTES) as scratch:
+            stash = Stash(self._main.ruleset, chain.returned_to, scratch)
+            for branch in self._main.branches:
+                history = self._main.on(branch.name)
+                if not chain.has_sound_past(history):
+                    chain.sound_to.pop(branch.line, None)
+                    continue
+                try:
+                    self._check_branch(Rerun(history, stash), advance)
+                except UNREADABLE:
+                    self.depth = "chain"
+                    self.caveats.append("It holds events that this version cannot read.")
+                    return
+
+    def _check_branch(self, rerun: Rerun, advance: Advance) -> None:
+        history, branch = rerun.history, rerun.history.branch
+        decode, shapes = history.ruleset.entry_decoder.decode, self._snapshot_shapes(branch.line)
+        try:
+            for body, _ in history.records(branch.at + 1, self._chain.sound_to[branch.line]):
+                self._play(rerun, decode(body), body)
+                rerun.step_past(body, lay_snapshots=self._lay_snapshots)
+                if rerun.head in shapes:
+                    self._check_snapshot(rerun, shapes[rerun.head])
+                advance(1)
+        except (Flaw, DamagedLog) as error:
+            flaw = error if isinstance(error, Flaw) else Flaw("cannot be checked", f"{error}.")
+            self.faults.append(Fault(flaw.problem, branch.name, rerun.head + 1, flaw.detail))
+            self._chain.sound_to[branch.line] = rerun.head
+
+    def _play(self, rerun: Rerun, entry: Entry, body: bytes) -> None:
+        if self.depth == "rules":
+            return rerun.decide(entry, body)
+        if self._rules_agree and entry.number > 1:
+            try:
+                return rerun.decide(entry, body)
+            except Flaw:
+                self._rules_agree = False
+                self.caveats.append(
+                    f"This version decides entry {entry.number} of {entry.branch} differently, "
+                    "so from there on the events were taken as they are."
+                )
+        return rerun.fold(entry, self._began.dice_algorithm)
+
+    def _snapshot_shapes(self, line: int) -> dict[int, object]:
+        start = line * LINE_SIZE
+        query = "SELECT id - ?, shape FROM snapshots WHERE id > ? AND id < ?"
+        try:
+            return dict(self._main.log.query(query, start, start, start + LINE_SIZE))
+        except DamagedLog:
+            self.faults.append(Fault("the snapshots cannot be read", detail=_ONLY_A_CACHE))
+            return {}
+
+    def _check_snapshot(self, rerun: Rerun, shape: object) -> None:
+        self.snapshots += 1
+        try:
+            rerun.check_snapshot(shape)
+        except (Flaw, DamagedLog) as error:
+            problem = error.problem if isinstance(error, Flaw) else "has an unreadable snapshot"
+            self.faults.append(Fault(problem, rerun.history.branch.name, rerun.head, _ONLY_A_CACHE))

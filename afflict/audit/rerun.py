@@ -1,0 +1,131 @@
+"""Playing a log's entries again, by the ledger's own code, and writing none of them."""
+
+from typing import IO
+
+from msgspec.structs import replace
+
+from afflict.audit.discrepancy import check_seeded, discrepancy
+from afflict.audit.provenance import Provenance
+from afflict.audit.storage import UNREADABLE
+from afflict.audit.verdict import Flaw
+from afflict.engine.dice import ALGORITHM
+from afflict.engine.game import Game
+from afflict.engine.history import History, Loaded
+from afflict.engine.ledger import Ledger
+from afflict.engine.refusals import Refused
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.codec import encode_entry
+from afflict.events.entry import Entry, reduce_entry
+from afflict.events.event import Rolled
+
+_DOES_NOT_FOLLOW = (
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    AssertionError,
+    OverflowError,
+)
+
+
+class Stash:
+    """The states that undos and branches return to, in a scratch file.
+
+    With these, the work is linear in the log, whatever snapshots it has.
+    """
+
+    def __init__(self, ruleset: AnyRuleset, wanted: set[tuple[int, int]], file: IO[bytes]) -> None:
+        self.wanted = wanted
+        self._ruleset = ruleset
+        self._file = file
+        self._index: dict[tuple[int, int], tuple[int, int, int, int]] = {}
+
+    def put(self, place: tuple[int, int], loaded: Loaded) -> None:
+        start = self._file.seek(0, 2)
+        size = self._file.write(self._ruleset.pack_state(loaded.state))
+        self._index[place] = start, size, loaded.folded_bytes, loaded.snapshot_bytes
+
+    def get(self, place: tuple[int, int]) -> Loaded | None:
+        if place not in self._index:
+            return None
+        start, size, *costs = self._index[place]
+        self._file.seek(start)
+        return Loaded(self._ruleset.unpack_state(self._file.read(size)), *costs)
+
+
+class Rerun(Ledger):
+    """One branch, from where it leaves its parent. Each step raises `Flaw` at a bad entry."""
+
+    def __init__(self, history: History, stash: Stash) -> None:
+        super().__init__(history, history.branch.at)
+        self._stash = stash
+        self._provenance = Provenance(history)
+
+    def _start_from(self, number: int) -> None:
+        history = self.history
+        stashed = self._stash.get((history.writer_of(number).line, number)) if number else None
+        state, self._unsnapshotted_bytes, self._snapshot_bytes = stashed or history.load(number)
+        self._game = Game(history.ruleset, state)
+
+    def _store(self, entry: Entry) -> None:
+        """It is in the log already."""
+
+    def decide(self, stored: Entry, body: bytes) -> None:
+        """Decide the next entry's command, and hold the outcome against its stored bytes."""
+        try:
+            identity = self._provenance.identity_of(stored, self.state)
+            decided = self.append(
+                self.parse(stored.command),
+                stored.author,
+                request=stored.request,
+                identity=identity,
+                source=stored.source,
+                seed=stored.seed if stored.number == 1 else None,
+            )
+        except Refused as refusal:
+            self._game = None
+            raise Flaw("holds a command that the rules refuse", f"{refusal}.") from refusal
+        if encode_entry(replace(decided, command=stored.command, wall_ms=stored.wall_ms)) != body:
+            self._game = None
+            raise discrepancy(stored, decided)
+
+    def fold(self, stored: Entry, dice_algorithm: str) -> None:
+        """Take the next entry's events as they are, but for their seeded dice."""
+        self._live_game()
+        if stored.restores:
+            self._start_from(stored.restores)
+        state = self.state
+        try:
+            for event in stored.events:
+                if isinstance(event, Rolled) and dice_algorithm == ALGORITHM:
+                    check_seeded(event.dice, state.seed)
+                event.reduce(state)
+            reduce_entry(stored, state)
+        except _DOES_NOT_FOLLOW as error:
+            raise Flaw("does not follow from the entries before it") from error
+
+    def step_past(self, body: bytes, *, lay_snapshots: bool) -> None:
+        self.head += 1
+        if lay_snapshots:
+            self._grew_by(len(body))
+        place = self.history.branch.line, self.head
+        if place in self._stash.wanted:
+            self._stash.put(
+                place, Loaded(self.state, self._unsnapshotted_bytes, self._snapshot_bytes)
+            )
+
+    def check_snapshot(self, shape: object) -> None:
+        """Hold the head's snapshot against the state. One that readers pass over has its sum."""
+        history, ruleset = self.history, self.history.ruleset
+        packed = history.log.snapshot(history.branch.line, self.head)
+        if packed is None:
+            raise Flaw("has a damaged snapshot")
+        if shape != history.snapshot_shape:
+            return
+        ours = ruleset.pack_state(self.state)
+        try:
+            if packed == ours or ruleset.pack_state(ruleset.unpack_state(packed)) == ours:
+                return
+        except UNREADABLE:
+            pass
+        raise Flaw("has a snapshot that is not the state after it")

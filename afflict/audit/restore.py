@@ -1,0 +1,188 @@
+"""`import`: a `jsonl` export back into a log, with the same hashes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from afflict.audit import jsonl
+from afflict.audit.examination import Examination
+from afflict.audit.progress import Progress, silent
+from afflict.audit.storage import UNREADABLE, journal_problem, reader_of_bytes
+from afflict.audit.verdict import Verdict
+from afflict.campaign import FilePath
+from afflict.engine.ledger import mark_of
+from afflict.engine.refusals import Malformed, shortened
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
+from afflict.events.chain import GENESIS, link
+from afflict.events.codec import read_beginning
+from afflict.events.database import FORMAT_VERSION
+from afflict.events.errors import AfflictError, DamagedLog
+from afflict.events.log import Log
+from afflict.rulesets import ruleset_for
+
+_decode = msgspec.json.Decoder(dict[str, Any]).decode
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+class BadExport(Malformed):
+    """The lines are not an export, or not the one that was written."""
+
+
+def import_log(
+    lines: Iterable[str], path: FilePath, *, name: str = "export", progress: Progress | None = None
+) -> Verdict:
+    """Make a new log from an export's lines, and verify it. If either fails, no file is left."""
+    progress = progress or silent
+    with Log.draft(Path(path)) as log:
+        reader = _Reader(log)
+        try:
+            with progress("Reading the export", None):
+                reader.read(lines)
+        except AfflictError as error:
+            error.where = f"{name}, line {reader.line_number}" if reader.line_number else name
+            raise
+        verdict = Examination(log, progress, lay_snapshots=True).run()
+        if not verdict.sound:
+            fault = verdict.faults[0]
+            raise BadExport(f"{name} was edited: {fault}. {fault.detail}".rstrip(". "))
+    return verdict
+
+
+class _Reader:
+    """Appends each line's stored bytes, and refuses a line that export would not have written."""
+
+    def __init__(self, log: Log) -> None:
+        self.line_number = 0
+        self._log = log
+        self._record: jsonl.Record = {}
+        self._records: Iterator[jsonl.Record] = iter(())
+
+    def read(self, lines: Iterable[str]) -> None:
+        self._records = self._decoded(lines)
+        self._advance()
+        header = self._check_header()
+        self._advance()
+        branches = self._read_journal()
+        ruleset = self._ruleset(header)
+        entries = sum(self._read_entries(branch, ruleset) for branch in branches)
+        if self._record.get("record") != "end":
+            raise BadExport("this line is out of order, or a line before it is missing")
+        if _canonical(self._record) != _canonical(jsonl.end(len(branches.journal), entries)):
+            raise BadExport(
+                "the counts do not match, so the export was edited or lines are missing"
+            )
+        if next(self._records, None) is not None:
+            raise BadExport("the export goes on after its end")
+
+    def _decoded(self, lines: Iterable[str]) -> Iterator[jsonl.Record]:
+        for self.line_number, line in enumerate(lines, 1):
+            if text := line.removeprefix("\ufeff").strip():
+                try:
+                    yield _decode(text)
+                except UnicodeEncodeError as error:
+                    raise BadExport("this is not UTF-8 text; save the file as UTF-8") from error
+                except UNREADABLE as error:
+                    raise BadExport(
+                        f"this is not a whole line of `afflict export --format jsonl` ({error})"
+                    ) from error
+
+    def _advance(self) -> None:
+        record = next(self._records, None)
+        if record is None:
+            raise BadExport("the export is cut off" if self._record else "there is no export here")
+        self._record = record
+
+    def _check_header(self) -> jsonl.Record:
+        header = self._record
+        if header.get("record") != "header":
+            raise BadExport("an export from `afflict export --format jsonl` begins with its header")
+        if header.get("format") != FORMAT_VERSION:
+            raise BadExport(
+                f"this export has format {shortened(str(header.get('format')))}, "
+                f"and this afflict reads format {FORMAT_VERSION}"
+            )
+        if header.get("player"):
+            raise BadExport("a players' export is only for reading; import the GM's")
+        return header
+
+    def _stored(self, previous: bytes) -> tuple[bytes, bytes]:
+        """This line's stored bytes and hash, if they carry the chain on."""
+        stored = self._record.get("stored")
+        body = stored.encode() if isinstance(stored, str) else b""
+        digest = link(previous, body)
+        if digest.hex() != self._record.get("hash"):
+            raise BadExport(
+                "this line does not match its hash: it was edited or moved, "
+                "or one before it is missing"
+            )
+        return body, digest
+
+    def _expect(self, record: jsonl.Record, found: jsonl.Record, what: str) -> None:
+        if _canonical(record) != _canonical(found):
+            field = next(
+                key
+                for key in chain(record, found)
+                if (key in record, _canonical(record.get(key)))
+                != (key in found, _canonical(found.get(key)))
+            )
+            raise BadExport(f'"{shortened(field)}" was edited: it is not what {what}')
+
+    def _read_journal(self) -> Branches:
+        number, previous = 0, GENESIS
+        while self._record.get("record") in ("branch", "switch"):
+            body, digest = self._stored(previous)
+            try:
+                record = decode_journal_record(body)
+            except UNREADABLE as error:
+                raise BadExport(f"this is not a record of a branch ({error})") from error
+            line = jsonl.journal_line(record, body, digest)
+            self._expect(line, self._record, "the stored bytes say")
+            number += 1
+            previous = self._log.append(JOURNAL_LINE, number, previous, body)
+            self._advance()
+        branches = Branches(self._log)
+        branches.refresh()
+        if problem := journal_problem(branches):
+            raise BadExport(problem)
+        return branches
+
+    def _ruleset(self, header: jsonl.Record) -> AnyRuleset:
+        """What the events were written out with: the ruleset, or the stand-in for it."""
+        try:
+            began = read_beginning(self._stored(GENESIS)[0])
+        except DamagedLog as error:
+            raise BadExport(str(error)) from error
+        typed = bool(header.get("named_events"))
+        self._expect(jsonl.header(began, typed=typed), header, "entry 1 says of the header")
+        ruleset = ruleset_for(began) if typed else reader_of_bytes(began)
+        if typed and ruleset.missing:
+            raise BadExport(f"its events cannot be checked: {ruleset.missing}")
+        return ruleset
+
+    def _read_entries(self, branch: Branch, ruleset: AnyRuleset) -> int:
+        number = branch.at
+        try:
+            previous = bytes.fromhex(branch.at_hash) if number else GENESIS
+        except ValueError as error:
+            raise BadExport(f"branch {shortened(branch.name)} starts from no hash") from error
+        while (self._record.get("record"), self._record.get("branch")) == ("entry", branch.name):
+            body, digest = self._stored(previous)
+            number += 1
+            try:
+                entry = ruleset.entry_decoder.decode(body)
+                force_setattr(entry, "hash", digest.hex())
+                line = jsonl.entry_line(entry, body)
+            except (*UNREADABLE, OverflowError, OSError, ValueError) as error:
+                raise BadExport(f"this is not an entry that afflict can read ({error})") from error
+            self._expect(line, self._record, "the stored bytes say")
+            request = entry.request and entry.request[0]
+            previous = self._log.append(
+                branch.line, number, previous, body, mark_of(entry), request
+            )
+            self._advance()
+        return number - branch.at

@@ -1,0 +1,83 @@
+"""A JSON Schema for a line of a `jsonl` export, generated from a ruleset's event types."""
+
+from functools import cache
+from inspect import cleandoc
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.branches import Branch, Switch
+from afflict.events.codec import event_union
+from afflict.events.database import FORMAT_VERSION
+from afflict.events.event import Event
+from afflict.events.state import Identity
+from afflict.players import Beset
+
+_HASH = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+_STORED = Annotated[str, Meta(description="The text whose UTF-8 bytes are hashed.")]
+
+
+def _struct(name: str, fields: list[Any], doc: str | None, **tagging: Any) -> Any:
+    namespace = {"__doc__": cleandoc(doc)} if doc else {}
+    return msgspec.defstruct(
+        name, fields, namespace=namespace, kw_only=True, forbid_unknown_fields=True, **tagging
+    )
+
+
+def _fields(kind: type[Struct]) -> list[Any]:
+    hints = get_type_hints(kind)
+    return [(field, _by_name(hints[field])) for field in kind.__struct_fields__]
+
+
+@cache
+def _by_name(hint: Any) -> Any:
+    """The type as `codec.named` writes it: every struct an object, with all of its fields."""
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        tag = hint.__struct_config__.tag if issubclass(hint, Event) else None
+        return _struct(hint.__name__, _fields(hint), hint.__doc__, tag=tag)
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is tuple:
+        return origin[tuple(map(_by_name, arguments))]
+    if origin in (Union, type(int | None)):
+        return event_union(map(_by_name, arguments))
+    return hint
+
+
+def export_schema(ruleset: AnyRuleset) -> dict[str, Any]:
+    tuple_of: Any = tuple
+    events = event_union(map(_by_name, (*ruleset.event_types.values(), Beset)))
+    header = [
+        ("format", Literal[FORMAT_VERSION]),
+        ("ruleset", Literal[ruleset.name]),
+        ("version", int),
+        ("named_events", bool),
+        ("player", bool),
+    ]
+    entry = [
+        *(("entry", int), ("branch", str), ("command", str), ("author", str), ("written", str)),
+        *(("receipt", str), ("hash", _HASH), ("events", tuple_of[events, ...])),
+        *(("restores", int), ("source", int)),
+        ("identity", Identity | UnsetType, UNSET),
+        ("request", tuple[str, str] | UnsetType, UNSET),
+        ("seed", int | UnsetType, UNSET),
+        ("stored", _STORED | UnsetType, UNSET),
+    ]
+    sealed = [("hash", _HASH), ("stored", _STORED)]
+    records = {
+        "header": (header, "The first line."),
+        "branch": (_fields(Branch) + sealed, Branch.__doc__),
+        "switch": (_fields(Switch) + sealed, "Another branch became the current one."),
+        "entry": (entry, "One accepted command, and the events that it caused."),
+        "end": ([("journal", int), ("entries", int)], "The last line: how many came before it."),
+    }
+    line = event_union(
+        _struct(f"{tag.title()}Line", fields, doc, tag=tag, tag_field="record")
+        for tag, (fields, doc) in records.items()
+    )
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"A line of an afflict export, under {ruleset.name} version {ruleset.version}",
+        **msgspec.json.schema(line),
+    }
