@@ -87,6 +87,22 @@ class Log:
             self._roll_back()
             raise
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A part of the open transaction that is taken back alone if it fails."""
+        self.query("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            self._forget_unwritten()
+            self.rollbacks += 1
+            if self._connection.in_transaction:  # A full disk may have ended it.
+                self.query("ROLLBACK TO part")
+            raise
+        finally:
+            if self._connection.in_transaction:
+                self.query("RELEASE part")
+
     @property
     def writing(self) -> bool:
         return self._depth > 0
