@@ -1,0 +1,167 @@
+"""What a ruleset's odds are made of: the question, exact figures, and a bound on the work."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple, Self
+
+from afflict.engine.kinds import Kind, Number
+from afflict.engine.refusals import LimitExceeded, Malformed, shortened
+from afflict.events.event import AnyState, Frozen
+
+MOST_ROWS = 2_000
+MOST_STEPS = 15 * 10**9
+"""A step is one operation on one digit of a big number: about a nanosecond."""
+DIGIT_BITS = 30
+
+
+class TooLarge(LimitExceeded):
+    """An exact answer would take too long."""
+
+
+class Budget:
+    """Work is counted before it is done, and never timed, so a refusal is quick and repeatable."""
+
+    def __init__(self, steps: int = MOST_STEPS) -> None:
+        self._left: float = steps
+
+    def spend(self, steps: float) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise TooLarge(
+                "that is too large to work out exactly; ask about fewer dice, hit points or "
+                "days, or let `afflict simulate` estimate it"
+            )
+
+    def spend_on_fractions(self, count: int, bits: float) -> None:
+        """Reducing a fraction and writing it out both grow with the square of its length."""
+        self.spend(count * (5_000 + 8 * (bits / DIGIT_BITS) ** 2))
+
+
+def exact_text(value: Fraction) -> str:
+    # `str` refuses integers of more than 4,300 digits, and Decimal does not.
+    top, bottom = Decimal(value.numerator), Decimal(value.denominator)
+    return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+
+
+def percent(chance: float) -> str:
+    """Never rounded to 0% or 100%, which would say that it is certain."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    return "<0.01%" if chance < 0.0001 else ">99.99%" if chance > 0.9999 else f"{chance:.2%}"
+
+
+class Exact(Frozen):
+    exact: str | None
+    """A fraction in lowest terms, such as `7/12`."""
+
+    @property
+    def fraction(self) -> Fraction | None:
+        if self.exact is None:
+            return None
+        top, _, bottom = self.exact.partition("/")
+        return Fraction(int(Decimal(top)), int(Decimal(bottom or 1)))
+
+
+class Figure(Exact):
+    """A mean or a chance. One that is infinite has neither a value nor a fraction."""
+
+    value: float | None
+    label: str
+    is_chance: bool = False
+
+    @classmethod
+    def mean(cls, label: str, value: Fraction | None) -> Self:
+        if value is None:
+            return cls(None, None, label)
+        if value.numerator.bit_length() - value.denominator.bit_length() > 1000:
+            raise TooLarge(f"the {label} has over 300 digits; give a limit, such as hp=N")
+        return cls(exact_text(value), float(value), label)
+
+    @classmethod
+    def chance(cls, label: str, value: Fraction) -> Self:
+        return cls(exact_text(value), float(value), label, True)
+
+
+class Outcome(Exact):
+    value: int
+    chance: float
+    or_more: bool = False
+    """Whether it stands for a long tail: this value and all above it."""
+
+
+class Distribution(Frozen):
+    label: str
+    outcomes: tuple[Outcome, ...]
+
+    @classmethod
+    def exactly(cls, label: str, chances: Iterable[tuple[int, Fraction]]) -> Self:
+        outcomes = (Outcome(exact_text(p), value, float(p)) for value, p in chances if p)
+        return cls(label, tuple(outcomes))
+
+    @classmethod
+    def roughly(cls, label: str, chances: Sequence[float]) -> Self:
+        """From the chances of 0, 1, 2… in floating point, with the last 0.01% as one outcome."""
+        outcomes, left = [], 1.0
+        for value, chance in enumerate(chances):
+            if 1e-9 < left - chance < 1e-4:
+                outcomes.append(Outcome(None, value, left, or_more=True))
+                break
+            if chance > 1e-15:
+                outcomes.append(Outcome(None, value, chance))
+            left -= chance
+        return cls(label, tuple(outcomes))
+
+
+class Case(Frozen):
+    """The odds for one choice of numbers."""
+
+    given: dict[str, int]
+    figures: dict[str, Figure]
+    never_ends: bool = False
+    """Whether there is any chance that the effect goes on for ever, unless someone steps in."""
+    distributions: dict[str, Distribution] = {}
+    notes: tuple[str, ...] = ()
+
+
+class Question(NamedTuple):
+    words: list[str]
+    options: dict[str, Any]
+    state: AnyState
+    """A campaign's cast and house rules, with any given in the question."""
+
+
+class Oddsmaker(NamedTuple):
+    """How a ruleset answers questions."""
+
+    options: Mapping[str, Kind[Any]]
+    answer: Callable[[Question], list[Case]]
+    """One case, or a row for each choice from the ranges in the question."""
+
+
+class Span(Kind[range]):
+    """`13`, or `3-20` with both ends included."""
+
+    _PATTERN = re.compile(r"([+-]?[0-9]+)(?:(?:-|–|\.\.)([+-]?[0-9]+))?")
+
+    def __init__(self, low: int, high: int) -> None:
+        self._end = Number(low, high)
+
+    @classmethod
+    def fits(cls, word: str) -> bool:
+        return cls._PATTERN.fullmatch(word) is not None
+
+    def parse(self, word: str, state: AnyState) -> range:
+        match = self._PATTERN.fullmatch(word)
+        if not match:
+            raise Malformed(f'"{shortened(word)}" is not a number or a range, such as 3-20')
+        first, last = self._end.parse(match[1], state), self._end.parse(match[2] or match[1], state)
+        if first > last:
+            raise Malformed(f"the range {word} runs backwards; write {last}-{first}")
+        return range(first, last + 1)
+
+
+def check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise LimitExceeded(f"a table may have at most {MOST_ROWS:,} rows; narrow the ranges")

@@ -1,0 +1,67 @@
+"""What a ruleset's forecasts are made of.
+
+The module that `Ruleset.forecasts` names has one function, of the type `Forecaster`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from afflict.engine.dice import TypedDice
+from afflict.engine.game import Game
+from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.table import Table
+from afflict.events.event import AnyState, Frozen
+
+
+class Milestone(Frozen):
+    after_ms: int
+    """Counted from the moment of the forecast."""
+    what: str
+    grave: bool = False
+
+
+class Remedy(Frozen):
+    command: str
+    """A line of the language, to be played now."""
+    result: str
+    figures: dict[str, float | None] = {}
+
+
+class Prospect(Frozen):
+    """What is coming for one character."""
+
+    figures: dict[str, float | None] = {}
+    summary: tuple[str, ...] = ()
+    """The figures in words."""
+    timeline: tuple[Milestone, ...] = ()
+    remedies: tuple[Remedy, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What it assumes, or leaves out."""
+
+
+Forecaster = Callable[[AnyRuleset, AnyState, Sequence[str], int | None], Iterable[Prospect]]
+"""A prospect for each name, over so many milliseconds or else to the end. It may spoil the state,
+which is a copy with no seed."""
+
+
+class Turn(NamedTuple):
+    start_ms: int
+    """When it starts in the present round, even if that has passed."""
+    ahead: int
+    """How many turns from now that is: 0 for the present one, and less for one that has ended."""
+
+
+def turns(state: AnyState) -> dict[str, Turn]:
+    if (combat := state.combat) is None:
+        return {}
+    length_ms, size = state.settings.round_length, len(combat.order)
+    return {
+        name: Turn(combat.round_start_ms + length_ms * place // size, place - combat.place)
+        for place, name in enumerate(combat.order)
+    }
+
+
+def scratch_table(ruleset: AnyRuleset, state: AnyState) -> Table[Any, Any]:
+    """A table for running the real rules on a copy. Nothing is logged, and no die is rolled."""
+    state.manual_dice = True
+    return Table(Game(ruleset, state), state.entry + 1, TypedDice(), None)

@@ -1,0 +1,1 @@
+"""The chances of the dice-pool rules, for questions and for forecasts."""

@@ -1,0 +1,63 @@
+"""The odds of coating a weapon: `coat 12 kind=arrow`, `coat 5-15`, `coat D'Arcy modifier=-2`."""
+
+from fractions import Fraction
+
+from afflict.engine import limits
+from afflict.engine.chances import Case, Figure, Oddsmaker, Question, Span, check_rows
+from afflict.engine.kinds import NAME, YES_NO, Choice, Number
+from afflict.engine.refusals import Malformed, Refused
+from afflict.rulesets.lur_asko.coating import die_for, outcome
+from afflict.rulesets.lur_asko.settings import TYPES, Settings
+
+USAGE = "coat TN, as in coat 12 or coat 12 kind=arrow proficient=yes"
+
+_TARGETS = Span(-limits.POINTS, limits.POINTS)
+
+
+def _attempt(target: int, kind: str, proficient: bool, types: int, settings: Settings) -> Case:
+    sides = die_for(kind, settings)
+    outcomes = (outcome(target - face, proficient, settings) for face in range(1, sides + 1))
+    coated, kept, mishap = (Fraction(sum(each), sides) for each in zip(*outcomes, strict=True))
+    cost = (1 - kept) * settings.price * types
+    figures = {
+        "coated_chance": Figure.chance("chance of a coating", coated),
+        "kept_chance": Figure.chance("chance of keeping the container", kept),
+        "mishap_chance": Figure.chance("chance of a mishap", mishap),
+        "mean_cost": Figure.mean("mean coins an attempt", cost),
+        "mean_attempts": Figure.mean("mean attempts a coating", 1 / coated if coated else None),
+        "mean_total_cost": Figure.mean("mean coins a coating", cost / coated if coated else None),
+    }
+    notes = () if coated else ("Below TN 1 no roll succeeds, so the attempts never end.",)
+    return Case({"tn": target}, figures, not coated, notes=notes)
+
+
+def _answer(question: Question) -> list[Case]:
+    words, options, state = question
+    if len(words) != 2:
+        raise Malformed(f"write {USAGE}")
+    proficient = False
+    if Span.fits(words[1]) or not state.characters:
+        targets = _TARGETS.parse(words[1], state)
+    else:
+        poisoner = state.characters[NAME.parse(words[1], state)]
+        if poisoner.int is None:
+            raise Refused(f"{poisoner.name} has no int to roll against; give a TN instead")
+        target, proficient = poisoner.int + poisoner.coat_bonus, poisoner.proficient
+        targets = range(target, target + 1)
+    check_rows(len(targets))
+    proficient, types = options.get("proficient", proficient), options.get("types", 1)
+    if types > 1 and not proficient:
+        raise Refused("mixed types need proficient=yes")
+    kind, modifier = options.get("kind", "melee"), options.get("modifier", 0)
+    return [_attempt(tn + modifier, kind, proficient, types, state.settings) for tn in targets]
+
+
+ODDSMAKER = Oddsmaker(
+    {
+        "kind": Choice("kind of weapon that takes poison", "melee", "thrown", "arrow", "bolt"),
+        "proficient": YES_NO,
+        "modifier": Number(-limits.POINTS),
+        "types": Number(1, len(TYPES)),
+    },
+    _answer,
+)
