@@ -1,0 +1,145 @@
+"""Every example in the README and the docs is run: one test a page, in an empty folder."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from afflict import AfflictError, play_script
+from afflict.house_rules import with_rule_files
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+FENCE = re.compile(r"^( *)(`{3,})(\w*)([^\n]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
+NOT_RUN = {"text", "sh", "json", "toml", "mermaid"}
+
+
+class Block(NamedTuple):
+    language: str
+    title: str | None
+    text: str
+    line: int
+    """The line of the page on which its text begins."""
+
+
+def blocks_of(markdown):
+    for fence in FENCE.finditer(markdown):
+        title = re.search(r'title="([^"]+)"', fence[4])
+        line = markdown.count("\n", 0, fence.start(5)) + 1
+        yield Block(fence[3], title and title[1], textwrap.dedent(fence[5]), line)
+
+
+def exchanges_of(transcript):
+    """Each `$ command`, with its continued lines, and the output shown for it."""
+    before, *parts = re.split(r"^\$ ((?:.*\\\n)*.*)\n", transcript, flags=re.MULTILINE)
+    assert parts and not before.strip(), "a console block begins with `$ `"
+    return zip(parts[::2], parts[1::2], strict=True)
+
+
+def matches(shown, printed):
+    """`…` stands for anything within a line, or alone on its line for any lines."""
+    pattern = "".join(
+        r"(?:.*\n)*?" if line.strip() == "…" else ".*".join(map(re.escape, line.split("…"))) + "\n"
+        for line in _lines(shown)
+    )
+    return re.fullmatch(pattern, "".join(f"{line}\n" for line in _lines(printed))) is not None
+
+
+def _lines(text):
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def run_console(block, where):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for command, shown in exchanges_of(block.text):
+        done = subprocess.run(
+            ["bash", "-c", command],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1", "USER": "gm"},
+            encoding="utf-8",
+            timeout=300,
+        )
+        failure = re.search(r"# exit (\d+)$", command)
+        status = int(failure[1]) if failure else 0
+        if done.returncode != status or not matches(shown, done.stdout):
+            pytest.fail(
+                f"{where}: $ {command}\n--- the page shows (exit {status})\n{shown}"
+                f"--- it prints (exit {done.returncode})\n{done.stdout}",
+                pytrace=False,
+            )
+
+
+def run_page(markdown, name):
+    namespace = {"__name__": "__main__"}
+    for block in blocks_of(markdown):
+        where = f"{name}:{block.line}"
+        if block.title:
+            Path(block.title).parent.mkdir(parents=True, exist_ok=True)
+            Path(block.title).write_text(block.text, encoding="utf-8")
+        if block.language == "encounter":
+            try:
+                play_script(with_rule_files(block.text.splitlines(), Path())).close()
+            except AfflictError as error:
+                pytest.fail(f"{where}: {error.where}: {error}", pytrace=False)
+        elif block.language == "console":
+            run_console(block, where)
+        elif block.language == "python":
+            exec(compile("\n" * (block.line - 1) + block.text, name, "exec"), namespace)
+        elif block.language not in NOT_RUN:
+            pytest.fail(f'{where}: no test knows the language "{block.language}"', pytrace=False)
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AFFLICT_AUTHOR", raising=False)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_examples_run_as_shown(page, request):
+    if page.stem == "plugins":
+        request.getfixturevalue("fever_installed")
+    run_page(page.read_text(encoding="utf-8"), str(page))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    prose = FENCE.sub("", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", re.sub(r"`[^`\n]*`", "", prose))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "```console\n$ echo one\ntwo\n```",
+        "```console\n$ echo one; echo two\none\n```",
+        "```console\n$ echo one; echo two\non…wo\n```",
+        "```console\n$ false\n```",
+        "```console\n$ true  # exit 2\n```",
+        "```encounter\nruleset dice-pool\nexpect time=1s\n```",
+        "- a list\n  ```python\n  assert 1 == 2\n  ```",
+        "```bash\ntrue\n```",
+    ],
+)
+def test_a_wrong_example_fails(markdown):
+    with pytest.raises((pytest.fail.Exception, AssertionError)):
+        run_page(markdown, "page.md")
+
+
+def test_blocks_share_a_folder_and_a_namespace():
+    run_page(
+        '```text title="a/b.txt"\none\ntwo\nthree 3\n```\n'
+        "```console\n$ cat a/b.txt; exit 1  # exit 1\n…\nthree …\n…\n```\n"
+        "```python\nimport pathlib\n```\n```python\npathlib.Path('ran').touch()\n```",
+        "page.md",
+    )
+    assert Path("ran").exists()
