@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 from threading import RLock
 from typing import Any
 
 from afflict.engine.ledger import Ledger
-from afflict.engine.refusals import Refused
+from afflict.engine.refusals import Refused, unknown
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import sheet_of, timers_of
+from afflict.engine.words import tidy, unquoted
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState
+from afflict.events.wording import folded
+from afflict.moments import At, state_at
 from afflict.narration import Line, narrate
 from afflict.projection import projection_for
+
+_MOST_NAMES_OFFERED = 20
 
 
 class View:
@@ -27,7 +33,8 @@ class View:
         self.player = player
         self.projection = projection_for(self.history, player=player)
         self._ledger = ledger
-        self._lock = lock
+        self.lock = lock
+        """Hold it while reading the present state, if other threads may write."""
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return map(self.projection.entry, self.history.entries(first, self._up_to(last)))
@@ -35,26 +42,45 @@ class View:
     def walk(self, first: int = 1, last: int | None = None) -> Iterator[tuple[Entry, AnyState]]:
         """Each entry with the state after it, which holds only until the next is taken."""
         for entry, state in self.history.walk(first, self._up_to(last)):
-            yield self.projection.entry(entry), self.projection.state(state)
+            yield self.projection.entry(entry), self.projection.glimpse(state)
 
     def _up_to(self, last: int | None) -> int:
         return self.head if last is None else min(last, self.head)
 
+    def entry_number(self, number: int) -> int:
+        """The number, if this view has such an entry."""
+        if not 1 <= number <= self.head:
+            branch = self.projection.text(self.branch)
+            raise Refused(f"no entry {number}; {branch} has entries 1 to {self.head}")
+        return number
+
+    def name(self, typed: str, state: AnyState | None = None) -> str:
+        """How someone's name is spelled: someone in a projected state, or who has ever played."""
+        with self.lock:
+            cast = state or self.state()
+            name = cast.names.get(folded(unquoted(tidy(typed))))
+            if name and (state is None or name in cast.characters):
+                return name
+            if name:
+                raise Refused(f"{name} is not in play at that moment; try an earlier one")
+            if self.player:  # To repeat the name would set a hidden one apart.
+                some = ", ".join(islice(cast.characters, _MOST_NAMES_OFFERED))
+                raise Refused(f"no character of that name{some and '; try '}{some}")
+            raise unknown("character", typed, cast.characters, fixed=False)
+
     def state(self, at: int | None = None) -> AnyState:
         """The state after an entry, by default the last. It is for reading only."""
-        number = self.head if at is None else at
-        if not 1 <= number <= self.head:
-            raise Refused(f"no entry {number}; {self.branch} has entries 1 to {self.head}")
-        with self._lock:
+        number = self.head if at is None else self.entry_number(at)
+        with self.lock:
             live = number == self._ledger.head
             return self.projection.state(
                 self._ledger.state if live else self.history.state_at(number)
             )
 
-    def sheets(self, at: int | None = None) -> dict[str, Any]:
+    def sheets(self, at: At = None) -> dict[str, Any]:
         """The clock and every character's sheet, ready for JSON."""
-        with self._lock:
-            return sheets_of(self.ruleset, self.state(at))
+        with self.lock:
+            return sheets_of(self.ruleset, state_at(self, at))
 
     def story(
         self, first: int = 1, last: int | None = None, *, full: bool = False
@@ -65,7 +91,7 @@ class View:
 
     def report(self, entry: Entry, *, full: bool = False) -> list[Line]:
         """What an entry from `submit` did, and what fell due next."""
-        with self._lock:
+        with self.lock:
             if entry.branch == self.branch:
                 after = self.state(entry.number)
             else:

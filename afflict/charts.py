@@ -1,0 +1,235 @@
+"""Charts of a ruleset's gauges over game time, as SVG that takes its colours from the page."""
+
+import io
+import math
+import re
+from collections.abc import Collection, Iterable
+from itertools import accumulate, cycle, pairwise
+from threading import Lock
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from afflict.engine.ruleset import Gauge
+from afflict.events.event import About
+from afflict.events.shared import RuleChanged
+from afflict.events.wording import duration
+from afflict.moments import standing, unfold
+from afflict.view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_POINTS = 1200
+"""For each gauge. Older stretches are thinned first, and keep their highs and lows."""
+
+_INK = "#010101"  # Stands for the page's own text colour.
+_COLOURS = ("#2a7fd4", "#d1701a", "#1f9d6b", "#c2549d", "#8a6fdf")  # Clear on white and on black.
+_STROKES = ("-", "--", "-.", ":")
+_WIDTH_IN, _PANEL_IN, _AXIS_IN = 6.4, 1.7, 0.55
+_MOST_TICKS = 7
+_WIDEST_EVEN_GAP = 15
+"""As a multiple of a short gap."""
+_MARGIN = 0.025
+"""Shows the values before the first instant and after the last."""
+_SVG = "{http://www.w3.org/2000/svg}"
+_XLINK = "{http://www.w3.org/1999/xlink}"
+
+_drawing = Lock()
+"""matplotlib's settings and fonts are shared by all threads."""
+
+Point = tuple[int, int]
+"""A time in milliseconds, and the value from then on."""
+
+
+class Curve:
+    def __init__(self, gauge: Gauge, time_ms: int) -> None:
+        self.gauge = gauge
+        self.points = [(time_ms, gauge.value)]
+
+    def follow(self, gauge: Gauge, time_ms: int) -> None:
+        self.gauge = gauge
+        if gauge.value != self.points[-1][1]:
+            self.points.append((time_ms, gauge.value))
+            if len(self.points) > MOST_POINTS:
+                self.points[1:-1] = _thinned(self.points[1:-1])
+
+
+def _thinned(points: list[Point]) -> Iterable[Point]:
+    for start in range(0, len(points), 4):
+        group = points[start : start + 4]
+        values = [value for _, value in group]
+        extremes = {values.index(min(values)), values.index(max(values))}
+        yield from (group[index] for index in sorted(extremes))
+
+
+Curves = dict[str, Curve]
+
+
+def follow_gauges(
+    view: View, names: Collection[str], first: int = 1, last: int | None = None
+) -> tuple[dict[str, Curves], int]:
+    """Each one's curves by sheet key, over the entries in effect, and the time at their end."""
+    spans = standing(view.history, first, view.head if last is None else view.entry_number(last))
+    start = spans[0][0] - 1 if spans else last or view.head
+    state, found = view.history.state_at(start), dict[str, Curves]()
+
+    def look_at(name: str, number: int, time_ms: int) -> None:
+        who = state.characters.get(name)
+        if who and (who := view.projection.character(who, number)):
+            curves = found.setdefault(name, {})
+            for gauge in view.ruleset.gauges(who, state.settings):
+                if gauge.key in curves:
+                    curves[gauge.key].follow(gauge, time_ms)
+                else:
+                    curves[gauge.key] = Curve(gauge, time_ms)
+
+    for name in names:
+        look_at(name, start, state.time_ms)
+    for number, _, event in unfold(view.history, spans, state):
+        if isinstance(event, About):
+            if event.who in names:
+                look_at(event.who, number, event.time_ms)
+        elif isinstance(event, RuleChanged):
+            for name in names:
+                look_at(name, number, event.time_ms)
+    return found, state.time_ms
+
+
+def chart_svg(view: View, name: str, *, first: int = 1, last: int | None = None) -> str:
+    """Someone's gauges over a range of entries, as an `<svg>` element to put in a page."""
+    name = view.name(name)
+    found, end_ms = follow_gauges(view, {name}, first, last)
+    return draw(name, found.get(name, {}), end_ms)
+
+
+class TimeAxis:
+    """Even where that shows every change. Otherwise a long gap is little wider than a short."""
+
+    def __init__(self, times: Iterable[int]) -> None:
+        self.times = sorted(set(times))
+        gaps = [later - earlier for earlier, later in pairwise(self.times)]
+        typical = sorted(gaps)[len(gaps) // 8] if gaps else 1
+        self.even = not gaps or max(gaps) <= typical * _WIDEST_EVEN_GAP
+        widths = gaps if self.even else [math.log2(1 + gap / typical) ** 0.25 for gap in gaps]
+        total = sum(widths) or 1
+        self.places = {
+            time_ms: width / total
+            for time_ms, width in zip(self.times, accumulate(widths, initial=0), strict=True)
+        }
+
+    def ticks(self) -> list[int]:
+        ticks, room = self.times[:1], 1 / _MOST_TICKS
+        for time_ms in self.times[1:]:
+            place = self.places[time_ms]
+            if place - self.places[ticks[-1]] >= room and (place <= 1 - room or place > 0.9999):
+                ticks.append(time_ms)
+        return ticks
+
+
+def _tick_label(time_ms: int) -> str:
+    """The two largest units on one line, and the rest below."""
+    parts = re.findall(r"[0-9.]+[a-z]", duration(time_ms))
+    return "\n".join(filter(None, ("".join(parts[:2]), "".join(parts[2:]))))
+
+
+def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
+    """Gauges with thresholds stand alone, and those that never left 0 are left out."""
+    curves = list(curves)
+    live = [curve for curve in curves if any(value for _, value in curve.points)] or curves[:1]
+    plain = [curve for curve in live if not curve.gauge.thresholds]
+    return [plain] * bool(plain) + [[curve] for curve in live if curve.gauge.thresholds] or [[]]
+
+
+def draw(name: str, curves: Curves, end_ms: int) -> str:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    panels = _panels(curves.values())
+    times = (time_ms for panel in panels for curve in panel for time_ms, _ in curve.points)
+    axis = TimeAxis([*times, end_ms])
+    colours = dict(zip(curves, cycle(_COLOURS)))
+    out = io.StringIO()
+    with _drawing, matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure((_WIDTH_IN, _AXIS_IN + _PANEL_IN * len(panels)), layout="constrained")
+        plots = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+        for plot, panel in zip(plots, panels, strict=True):
+            _draw_panel(plot, panel, axis, colours)
+        ticks = axis.ticks()
+        plots[-1].set_xticks([axis.places[tick] for tick in ticks], map(_tick_label, ticks))
+        plots[-1].set_xlabel("game time" if axis.even else "game time, with long gaps shortened")
+        figure.savefig(out, format="svg", transparent=True)
+    told = (
+        f"{curve.gauge.label} from {curve.points[0][1]} to {curve.gauge.value}"
+        for panel in panels
+        for curve in panel
+    )
+    return _inline(out.getvalue(), f"{name}: {', '.join(told) or 'nothing to chart'}")
+
+
+_STYLE = {
+    **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), _INK),
+    **dict.fromkeys(("xtick.color", "ytick.color"), _INK),
+    **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+    "font.size": 10,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "afflict",
+    "text.parse_math": False,
+    "text.usetex": False,
+}
+
+
+def _draw_panel(plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[str, str]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    lines = []
+    for curve, stroke in zip(panel, cycle(_STROKES)):
+        places = [*(axis.places[time_ms] for time_ms, _ in curve.points), 1 + _MARGIN]
+        places[0] -= _MARGIN
+        values = [*(value for _, value in curve.points), curve.gauge.value]
+        colour = colours[curve.gauge.key]
+        lines += plot.step(places, values, stroke, where="post", color=colour, linewidth=1.8)
+        if stroke == "-":
+            plot.fill_between(places, values, step="post", color=colour, alpha=0.12, linewidth=0)
+    values = [value for curve in panel for _, value in curve.points]
+    thresholds = panel[0].gauge.thresholds if panel else ()
+    top = max([1, *values, *(level for _, level in thresholds[:1])]) * 1.12
+    plot.set(xlim=(-_MARGIN, 1 + _MARGIN), ylim=(min([0, *values]) * 1.12 - top * 0.02, top))
+    plot.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    plot.ticklabel_format(axis="y", style="plain", useOffset=False)
+    labelled = -top
+    for label, level in thresholds:
+        if level < top:
+            plot.axhline(level, color=_INK, alpha=0.35, linewidth=0.7, linestyle=":")
+            if level - labelled > top / 12:
+                place = (1 + _MARGIN * 1.4, level)
+                plot.annotate(label, place, va="center", size=8, annotation_clip=False)
+                labelled = level
+    if lines:
+        labels = [curve.gauge.label for curve in panel]
+        plot.legend(lines, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderpad=0)
+
+
+def _inline(svg: str, description: str) -> str:
+    """A drawing that scales with its box, and has no style sheet or id to clash with the page's."""
+    root = ElementTree.fromstring(svg)
+    for parent in list(root.iter()):
+        parent[:] = [each for each in parent if each.tag not in (f"{_SVG}metadata", f"{_SVG}style")]
+    for element in root.iter():
+        element.tag = element.tag.removeprefix(_SVG)
+        if element.tag == "g":
+            element.attrib.pop("id", None)
+        if link := element.attrib.pop(f"{_XLINK}href", None):
+            element.set("href", link)
+        if style := element.get("style"):
+            style = re.sub(r"font-family: [^;]*;? ?", "", style).replace(_INK, "currentColor")
+            element.set("style", style)
+    root.attrib = {
+        "xmlns": _SVG.strip("{}"),
+        "viewBox": root.attrib["viewBox"],
+        "class": "chart",
+        "role": "img",
+        "aria-label": "".join(filter(str.isprintable, description)),
+        "font-family": "system-ui, sans-serif",
+        "stroke-linejoin": "round",
+    }
+    return ElementTree.tostring(root, encoding="unicode")

@@ -1,0 +1,119 @@
+"""Picking entries and events out of a log: by character, effect, kind of event and time."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from afflict.engine.refusals import unknown
+from afflict.events.codec import named
+from afflict.events.entry import Entry
+from afflict.events.event import Event
+from afflict.events.wording import duration, folded
+from afflict.involvement import name_fields, names_in
+from afflict.moments import At, between, standing
+from afflict.narration import Line
+from afflict.view import View, entry_record, wall_time
+
+_SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
+
+
+class Listed(NamedTuple):
+    entry: Entry
+    undone: bool
+    matching: list[Event] | None
+    """The events that the filters picked, or None where they pick all."""
+
+    def record(self) -> dict[str, Any]:
+        record = entry_record(self.entry) | {"undone": self.undone}
+        if self.matching is not None:
+            record["matching"] = named(tuple(self.matching))
+        return record
+
+    def lines(self) -> Iterator[Line]:
+        entry = self.entry
+        stamp = f"{entry.number:>4} {entry.receipt} {wall_time(entry.wall_ms)[:19]} {entry.author}"
+        text = f"{stamp}  {'(undone) ' * self.undone}{entry.command}"
+        yield Line(text, "quiet" if self.undone else "event", 0)
+        yield from timed_lines(self.matching or (), depth=3)
+
+
+def timed_lines(events: Iterable[Event], depth: int = 1) -> Iterator[Line]:
+    for event in events:
+        if text := event.tell():
+            yield Line(f"[{duration(event.time_ms)}] {text}", depth=depth)
+
+
+class Listing:
+    """The entries with an event that passes every filter. Several values of one filter widen it."""
+
+    def __init__(
+        self,
+        view: View,
+        *,
+        characters: Iterable[str] = (),
+        effects: Iterable[str] = (),
+        kinds: Iterable[str] = (),
+        since: At = None,
+        until: At = None,
+    ) -> None:
+        self._view = view
+        self._names = set(map(view.name, characters))
+        self._effects = set(map(folded, effects))
+        self._kinds = set(map(self._kind, kinds))
+        self.stretch = between(view, since, until)
+
+    def _kind(self, typed: str) -> str:
+        kind, kinds = (
+            folded(typed).replace("-", "_").replace(" ", "_"),
+            self._view.ruleset.event_types,
+        )
+        if kind not in kinds:
+            raise unknown("kind of event", typed, sorted(kinds))
+        return kind
+
+    def entries(self, on_read: Callable[[], object] = lambda: None) -> Iterator[Listed]:
+        view, numbers = self._view, self.stretch.numbers
+        spans = standing(view.history, numbers.start, view.head)
+        starts = [first for first, _ in spans]
+        filtered = self._names or self._effects or self._kinds
+        for entry in view.history.entries(numbers.start, numbers.stop - 1):
+            on_read()
+            places, matching = self.stretch.places(entry), None
+            if filtered or len(places) < len(entry.events):
+                matching = list(self._matching(entry, places))
+                if not matching:
+                    continue
+            span = bisect_right(starts, entry.number) - 1
+            in_effect = entry.restores or (span >= 0 and entry.number <= spans[span][1])
+            yield Listed(view.projection.entry(entry), not in_effect, matching)
+
+    def _matching(self, entry: Entry, places: range) -> Iterator[Event]:
+        of_effect = self._of_effect(entry) if self._effects else places
+        for place in places:
+            event = entry.events[place]
+            if place in of_effect and self._passes(event):
+                shown = self._view.projection.event(event, entry.number)
+                if shown is event or (shown and self._passes(shown)):
+                    yield shown
+
+    def _passes(self, event: Event) -> bool:
+        if self._kinds and event.tag not in self._kinds:
+            return False
+        return not self._names or any(
+            self._names.intersection(names_in(event, field)) for field in name_fields(type(event))
+        )
+
+    def _of_effect(self, entry: Entry) -> set[int]:
+        """Events that name the effect or cite its rule, and those that name none and follow."""
+        places: set[int] = set()
+        for place, event in enumerate(entry.events):
+            effect = getattr(event, "effect", None) or getattr(event, "poison", None)
+            if isinstance(effect, str):
+                belongs = not self._effects.isdisjoint(_SHORTHAND_BREAK.split(folded(effect)))
+            else:
+                cause = event.cause
+                belongs = bool(cause and cause[0] == entry.number and cause[1] in places)
+            if belongs or event.rule.partition(".")[0] in self._effects:
+                places.add(place)
+        return places

@@ -1,0 +1,159 @@
+"""Following findings back through their causes to the commands, and citing the rules on the way."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import astuple, replace
+
+from afflict.engine.dice import show_roll
+from afflict.engine.rule import Rule, Source
+from afflict.events.entry import Entry
+from afflict.events.event import Dice, Event, Rolled
+from afflict.events.shared import Forced
+from afflict.events.state import Ref
+from afflict.view import View
+from afflict.why.explanation import Citation, Role, Step
+from afflict.why.search import Finding, Search, Settings
+
+MOST_ENTRIES_FOLLOWED = 200
+"""Along the chains of causes. A chain goes on for as long as an infection does."""
+_ENDS_OF_A_CHAIN = 5
+_LONGEST_COMMAND = 200
+_MOST_FACES = 40
+
+
+class _Link(NamedTuple):
+    ref: Ref
+    rules: tuple[str, ...]
+    """Its own rule, then those of the silent events, such as timers, that led to it."""
+
+
+class Story:
+    def __init__(self, view: View, *, everything: bool) -> None:
+        self.citations: dict[Citation, int] = {}
+        self.gaps: set[Ref] = set()
+        self._view, self._everything = view, everything
+        self._defaults = view.ruleset.settings.values(view.ruleset.settings_type())
+        self._entry = lru_cache(maxsize=64)(view.history.entry)
+        self._settings_after = lru_cache(maxsize=4)(self._load_settings)
+        self._links: dict[Ref, _Link] = {}
+        self._followed: set[Ref] = set()
+
+    def steps(self, search: Search) -> tuple[Step, ...]:
+        found = {finding.ref: finding for finding in search.findings}
+        self.gaps |= search.gaps
+        for ref in sorted(found):
+            self._follow(ref)
+            self._links.setdefault(ref, _Link(ref, (self._event(ref).rule,)))
+        for number in {number for number, _ in self._links}:
+            for index, event in enumerate(self._entry(number).events):
+                if isinstance(event, Forced):
+                    self._links[number, index] = _Link((number, index), (event.rule,))
+        steps: list[Step] = []
+        shown, command, after_gap = 0, "", False
+        for ref, link in sorted(self._links.items()):
+            if ref[0] != shown:
+                shown, command = ref[0], self._command(self._entry(ref[0]))
+            after_gap |= ref in self.gaps
+            for step in self._tell(link, found.get(ref), command):
+                steps.append(replace(step, after_gap=True) if after_gap else step)
+                after_gap = False
+        return tuple(steps)
+
+    def _event(self, ref: Ref) -> Event:
+        return self._entry(ref[0]).events[ref[1]]
+
+    def _follow(self, start: Ref) -> None:
+        chain: list[_Link] = []
+        entries, ref = set[int](), start
+        while ref not in self._followed:
+            self._followed.add(ref)
+            entries.add(ref[0])
+            event = self._event(ref)
+            if not chain or event.tell():
+                chain.append(_Link(ref, (event.rule,)))
+            elif event.rule not in chain[-1].rules:
+                chain[-1] = _Link(chain[-1].ref, (*chain[-1].rules, event.rule))
+            if event.cause is None:
+                break
+            if len(entries) >= MOST_ENTRIES_FOLLOWED and not self._everything:
+                self.gaps.add(chain[-1].ref)
+                break
+            ref = event.cause
+        if len(chain) > 2 * _ENDS_OF_A_CHAIN + 2 and not self._everything:
+            self.gaps.add(chain[_ENDS_OF_A_CHAIN - 1].ref)
+            del chain[_ENDS_OF_A_CHAIN:-_ENDS_OF_A_CHAIN]
+        self._links |= {link.ref: link for link in chain}
+
+    def _command(self, entry: Entry) -> str:
+        command = self._view.projection.entry(entry).command
+        return command if len(command) <= _LONGEST_COMMAND else f"{command[:_LONGEST_COMMAND]}…"
+
+    def _tell(self, link: _Link, finding: Finding | None, command: str) -> Iterator[Step]:
+        number, recorded = link.ref[0], self._event(link.ref)
+        told: list[tuple[Event, tuple[str, ...], Role]]
+        if finding is None:
+            told = [(recorded, link.rules, "cause")]
+        elif missed := finding.missed:
+            told = [(recorded, link.rules, "cause"), (missed, (missed.rule,), "spared")]
+        else:
+            told = [(recorded, link.rules, "change" if finding.changed else "spared")]
+        for fact, rule_ids, role in told:
+            if event := self._view.projection.event(fact, number):
+                rules = filter(None, map(self._view.ruleset.rules.get, rule_ids))
+                places = (
+                    self.cite(rule, self._settings(rule, number, finding), event)
+                    for rule in rules
+                    if rule.source != Source.TABLE
+                )
+                yield Step(
+                    number,
+                    command,
+                    recorded.time_ms,
+                    role,
+                    event.tell() or f"{event.tag.replace('_', ' ').capitalize()}.",
+                    _faces(event.dice) if isinstance(event, Rolled) else "",
+                    finding and finding.value,
+                    tuple(places),
+                    False,
+                    None if self._view.player else link.ref,
+                )
+
+    def _settings(self, rule: Rule, number: int, finding: Finding | None) -> Settings:
+        if finding:
+            return finding.settings
+        return self._settings_after(number) if rule.settings else self._defaults
+
+    def _load_settings(self, number: int) -> Settings:
+        return self._view.ruleset.settings.values(self._view.history.state_at(number).settings)
+
+    def cite(self, rule: Rule, settings: Settings, event: Event | None = None) -> int:
+        """The rule's place among those cited, marked as a house rule if a setting made it one."""
+        show, text = self._view.ruleset.settings.show_value, self._view.projection.text
+        changed = tuple(
+            text(f"{key}={show(key, settings.get(key))} (by default {show(key, default)})")
+            for key in _keys_read(rule, {**self._defaults, **settings}, event)
+            if settings.get(key) != (default := self._defaults.get(key))
+        )
+        source = Source.HOUSE if changed else rule.source
+        citation = Citation(rule.id, rule.text, str(source), changed)
+        return self.citations.setdefault(citation, len(self.citations) + 1)
+
+
+def _keys_read(rule: Rule, settings: Settings, event: Event | None) -> list[str]:
+    """Where an event names a row of a table, as Type A does of `half_life`, just that row."""
+    facts = [fact for fact in astuple(event) if isinstance(fact, str)] if event else []
+    keys = []
+    for setting in rule.settings:
+        rows = [key for key in settings if key == setting or key.startswith(f"{setting}.")]
+        keys += [key for key in rows if key.partition(".")[2] in facts] or rows
+    return keys
+
+
+def _faces(dice: Dice) -> str:
+    pools = []
+    for faces, typed in zip(dice.faces, dice.typed, strict=True):
+        how = f"{'…' * (len(faces) > _MOST_FACES)} ({'typed' if typed else 'seeded'})"
+        pools.append(show_roll((faces[:_MOST_FACES],)) + how if faces else "none shown")
+    return " vs ".join(pools)

@@ -1,0 +1,110 @@
+"""What `why` answers, and how that reads."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from afflict.events.event import Frozen
+from afflict.events.state import Ref
+from afflict.events.wording import duration, spoken
+from afflict.narration import Line, Style
+
+Role = Literal["change", "cause", "spared"]
+"""It changed the value, led to something that did, or might have changed it and did not."""
+
+_STYLES: dict[Role, Style] = {"change": "summary", "cause": "event", "spared": "due"}
+
+
+class Citation(Frozen):
+    """A rule as it stood when it was applied."""
+
+    id: str
+    text: str
+    source: str
+    """`the book`, `a ruling of ours`, `a house rule`, `the GM's override` or `the table`."""
+    house_settings: tuple[str, ...] = ()
+    """Each of its settings that differed from the default."""
+
+
+class Step(Frozen):
+    entry: int
+    command: str
+    time_ms: int
+    role: Role
+    text: str
+    dice: str
+    """The faces as thrown, each pool marked typed or seeded."""
+    value: Any
+    """For a change, the value from then on."""
+    rules: tuple[int, ...]
+    """Places in the explanation's `rules`, from 1."""
+    after_gap: bool
+    """Whether steps before it were left out."""
+    event: Ref | None
+    """Its address in the log. Players are given none."""
+
+
+class Explanation(Frozen):
+    name: str
+    key: str
+    value: Any
+    entry: int
+    time_ms: int
+    steps: tuple[Step, ...]
+    """Oldest first."""
+    reckoning: str
+    """The arithmetic, for a key that is worked out from others."""
+    reckoning_rules: tuple[int, ...]
+    rules: tuple[Citation, ...]
+    looked_back_to: int
+    """The first entry that was searched for changes."""
+    value_then: Any
+    """The value before that entry."""
+    complete: bool
+    """Whether nothing was left out."""
+
+    def lines(self) -> Iterator[Line]:
+        when = f"entry {self.entry}, {duration(self.time_ms)}"
+        yield Line(f"{self.name}'s {self.key}: {_shown(self.value)} ({when}).", "summary", 0)
+        if self.looked_back_to > 1:
+            before = f"Before entry {self.looked_back_to} it was {_shown(self.value_then)}"
+            yield Line(f"{before}; changes from there on are told.", "quiet", 0)
+        yield from self._story()
+        if self.reckoning:
+            yield Line(f"Now: {self.reckoning}{_marks(self.reckoning_rules)}", "summary", 0)
+        if self.rules:
+            yield Line("Rules", "command", 0)
+        for place, rule in enumerate(self.rules, 1):
+            changed = f" Here {'; '.join(rule.house_settings)}." if rule.house_settings else ""
+            yield Line(f"[{place}] ({rule.source}) {rule.text}{changed}", "event")
+        if not self.complete:
+            yield Line("This is shortened; --all tells every step.", "quiet", 0)
+
+    def _story(self) -> Iterator[Line]:
+        entry = time_ms = 0
+        for step in self.steps:
+            if step.after_gap:
+                yield Line("… (steps left out)", "quiet")
+            if step.entry != entry:
+                yield Line(f"{step.entry}. {step.command}", "command", 0)
+            clock = f"[{duration(step.time_ms)}] " if step.time_ms != time_ms else ""
+            entry, time_ms = step.entry, step.time_ms
+            text = f"{clock}{step.text}{self._outcome(step)}{_marks(step.rules)}"
+            yield Line(text, _STYLES[step.role])
+            if step.dice:
+                yield Line(f"Dice: {step.dice}.", "quiet", 2)
+
+    def _outcome(self, step: Step) -> str:
+        value = _shown(step.value)
+        if step.role != "change" or step.text.endswith(f"→ {value}."):
+            return ""
+        return f" ⇒ {self.key}: {value}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        value = [f"{each:g}" if isinstance(each, float) else each for each in value]
+    return spoken(value)
+
+
+def _marks(places: tuple[int, ...]) -> str:
+    return " " * bool(places) + "".join(f"[{place}]" for place in places)
