@@ -3,21 +3,27 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from typing import BinaryIO
 
 from afflict.campaign import Campaign, FilePath
 from afflict.engine import limits
-from afflict.engine.refusals import Malformed
+from afflict.engine.refusals import ExpectationFailed, Malformed, Refused
 from afflict.engine.words import tidy
 from afflict.events.entry import Entry
-from afflict.events.errors import AfflictError
+from afflict.house_rules import with_rule_files
 
 
 def read_lines(file: BinaryIO) -> Iterator[str]:
-    """A script's lines. Bytes that are not UTF-8 pass through, to be refused with their line."""
+    """A script's lines, with the house rules of any file that it names.
+
+    Bytes that are not UTF-8 pass through, to be refused with their line.
+    """
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
-    while line := text.readline(limits.LINE_BYTES + 2):
-        yield line.removesuffix("\n")
+    lines = iter(partial(text.readline, limits.LINE_BYTES + 2), "")
+    folder = Path(str(getattr(file, "name", ""))).parent
+    return with_rule_files((line.removesuffix("\n") for line in lines), folder)
 
 
 def play_script(
@@ -33,10 +39,11 @@ def play_script(
     If a line fails, the error's `where` names it, and no file is left.
     """
     lines = io.StringIO(script, newline=None) if isinstance(script, str) else script
-    campaign = None
+    campaign, number = None, 1
     with ExitStack() as transaction:
-        for number, line in enumerate(lines, 1):
-            try:
+        try:
+            for line in lines:
+                entry = None
                 if campaign:
                     entry = campaign.execute(line)
                 elif tidy(line):
@@ -46,13 +53,12 @@ def play_script(
                         else Campaign.draft(line, log, author=author)
                     )
                     entry = campaign.history.entry(1)
-                else:
-                    continue
-            except AfflictError as error:
-                error.where = f"{name}, line {number}"
-                raise
-            if entry and on_entry:
-                on_entry(campaign, entry)
+                if campaign and entry and on_entry:
+                    on_entry(campaign, entry)
+                number += 1  # Counted here, since reading a line may fail too.
+        except (Refused, ExpectationFailed) as error:
+            error.where = f"{name}, line {number}"
+            raise
     if campaign is None:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
     return campaign if log is None else Campaign.open(log, author=author)

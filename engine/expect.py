@@ -1,6 +1,7 @@
 """`expect` lines: checks that make no entry and change nothing."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from afflict.engine.kinds import NAME, YES_NO, Duration, Kind, Number
@@ -26,16 +27,24 @@ def is_expectation(line: str) -> bool:
 
 
 def check(ledger: Ledger, line: str) -> None:
+    ruleset = ledger.history.ruleset
+    check_line(ruleset, ledger.state, line, lambda command: ledger.rehearse(ledger.parse(command)))
+
+
+def check_line(
+    ruleset: AnyRuleset, state: AnyState, line: str, rehearse: Callable[[str], object]
+) -> None:
+    """Check any `expect` line. `rehearse` decides a command, and forgets it."""
     text = tidy(line)
     if refusal := _REFUSED.match(text):
-        _check_refused(ledger, text[refusal.end() :], refusal[1] or "")
+        _check_refused(rehearse, text[refusal.end() :], refusal[1] or "")
     else:
-        check_state(ledger.history.ruleset, ledger.state, text)
+        check_state(ruleset, state, text)
 
 
-def _check_refused(ledger: Ledger, command: str, wanted: str) -> None:
+def _check_refused(rehearse: Callable[[str], object], command: str, wanted: str) -> None:
     try:
-        ledger.rehearse(ledger.parse(command))
+        rehearse(command)
     except Malformed:
         raise
     except Refused as refusal:

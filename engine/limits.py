@@ -11,6 +11,7 @@ DICE_PER_COMMAND = 2_000_000
 NAME_LETTERS = 200
 NOTE_LETTERS = 10_000
 LINE_BYTES = 16_000_000
+LINE_WORDS = 1_000_000
 ACCENTS_ON_A_LETTER = 30
 """Unicode's own bound for stream-safe text. Sorting a longer run takes quadratic time."""
 CLOCK_MS = 10_000 * YEAR_MS

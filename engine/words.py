@@ -36,7 +36,10 @@ def tidy(line: str) -> str:
             if match[0] == "#":
                 line = line[: match.start()]
                 break
-    return " ".join(line.split())
+    words = line.split(None, limits.LINE_WORDS)
+    if len(words) > limits.LINE_WORDS:
+        raise LimitExceeded(f"a line may have at most {limits.LINE_WORDS:,} words")
+    return " ".join(words)
 
 
 def _too_long() -> LimitExceeded:

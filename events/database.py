@@ -20,6 +20,7 @@ _WAIT_TO_CLOSE_S = 2
 
 Connection = TypeVar("Connection", bound=sqlite3.Connection)
 
+# No hash covers an index, so each is kept twice and readers compare the two.
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -28,6 +29,8 @@ CREATE TABLE records (
 );
 CREATE INDEX marks ON records (mark) WHERE mark IS NOT NULL;
 CREATE INDEX requests ON records (request) WHERE request IS NOT NULL;
+CREATE INDEX marks_copy ON records (mark) WHERE mark IS NOT NULL;
+CREATE INDEX requests_copy ON records (request) WHERE request IS NOT NULL;
 CREATE TABLE heads (line INTEGER PRIMARY KEY, number INTEGER NOT NULL);
 CREATE TABLE snapshots (
     id INTEGER PRIMARY KEY, shape TEXT NOT NULL, checksum BLOB NOT NULL, state BLOB NOT NULL
