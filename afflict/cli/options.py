@@ -50,23 +50,30 @@ def subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 
 
 @contextmanager
-def projected_errors(campaign: Campaign, player: bool) -> Iterator[None]:
-    """Keep from the players what an error would give away."""
+def projected_errors(campaign: Campaign, player: bool, said: str = "") -> Iterator[None]:
+    """Keep from the players what an error would give away, beyond what they `said` themselves."""
     try:
         yield
     except AfflictError as error:
         if player:
-            error.args = (campaign.view(player=True).projection.text(str(error)),)
+            raise campaign.view(player=True).projection.error(error, said) from None
         raise
+
+
+def open_campaign(
+    file: Path, branch: str | None, player: bool, *, read_only: bool, author: str | None = None
+) -> Campaign:
+    if player and branch:  # The refusal of an unknown branch lists the others.
+        with Campaign.open(file, read_only=True) as current, projected_errors(current, player):
+            branch = current.branches[branch].name
+    return Campaign.open(file, branch=branch, read_only=read_only, author=author)
 
 
 @contextmanager
 def reading(file: Path, branch: str | None, player: bool) -> Iterator[View]:
     """A view of a log, which is left as it is."""
-    with (
-        Campaign.open(file, branch=branch, read_only=True) as campaign,
-        projected_errors(campaign, player),
-    ):
+    campaign = open_campaign(file, branch, player, read_only=True)
+    with campaign, projected_errors(campaign, player):
         yield campaign.view(player=player)
         if campaign.ruleset.missing:
             click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)
