@@ -188,7 +188,7 @@ class Log:
     def _pages(self, line: int, first: int, last: int, previous: bytes) -> Iterator[list[Record]]:
         start = line * LINE_SIZE
         while first <= last:
-            page = self._page(start + first, start + last)
+            page = self._page(start + first, start + last)[: last - first + 1]
             sound = sound_prefix(previous, page)
             yield page[:sound]
             first += sound
@@ -222,13 +222,20 @@ class Log:
         return self._last("records WHERE mark = ? AND", mark, line, last)
 
     def marked(self, mark: Mark) -> list[tuple[int, int]]:
-        """The line and number of every record with this mark."""
-        rows = self.query("SELECT id FROM records WHERE mark = ?", mark)
-        return [divmod(row[0], LINE_SIZE) for row in rows]
+        return self._indexed("mark", mark)
 
     def find_request(self, request_id: str) -> tuple[int, int] | None:
-        rows = self.query("SELECT id FROM records WHERE request = ?", request_id)
-        return divmod(rows[0][0], LINE_SIZE) if rows else None
+        return next(iter(self._indexed("request", request_id)), None)
+
+    def _indexed(self, column: str, value: object) -> list[tuple[int, int]]:
+        """The line and number of each record with this value, if both copies of the index agree."""
+        found, copy = (
+            self.query(f"SELECT id FROM records INDEXED BY {index} WHERE {column} = ?", value)
+            for index in (f"{column}s", f"{column}s_copy")
+        )
+        if found != copy:
+            raise DamagedLog(f"{self.name} is damaged: its index of {column}s is unsound")
+        return [divmod(row[0], LINE_SIZE) for row in found]
 
     def last_snapshot(self, shape: str, line: int, last: int) -> int:
         return self._last("snapshots WHERE shape = ? AND", shape, line, last)
