@@ -1,16 +1,18 @@
 """Entries as lines that a GM can read aloud."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
 from typing import Literal, NamedTuple
 
-from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.ruleset import AnyRuleset, Condition
 from afflict.engine.sheets import timers_of
+from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
 from afflict.events.entry import Entry
 from afflict.events.event import About, AnyState, Event
-from afflict.events.shared import Waited
+from afflict.events.shared import Added, TimerFired, Waited
 from afflict.events.state import Character
-from afflict.events.wording import counted, duration
+from afflict.events.telling import Mergeable
+from afflict.events.wording import counted, duration, joined
 
 Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
 
@@ -19,6 +21,7 @@ MOST_LINES_IN_A_WAIT = 12
 _MOST_NOTABLE = 6
 _MOST_OUTLOOKS = 8
 _MOST_DUE = 4
+_PASSING = (Waited, RoundStarted, TurnStarted)
 
 
 class Line(NamedTuple):
@@ -27,6 +30,11 @@ class Line(NamedTuple):
     text: str
     style: Style = "event"
     depth: int = 1
+
+
+class _Sentence(NamedTuple):
+    event: Event
+    text: str
 
 
 def narrate(
@@ -38,35 +46,35 @@ def narrate(
     """
     yield Line(f"{entry.number}. {entry.command}", "command", 0)
     waited = any(isinstance(event, Waited) for event in entry.events)
-    told: Iterable[tuple[Event, str]] = ((e, text) for e in entry.events if (text := e.tell()))
+    told: Iterable[_Sentence] = _merged(_sentences(entry.events))
     flood = False
     if not full:
         most = MOST_LINES_IN_A_WAIT if waited else MOST_LINES
         told = list(islice(told, most + 1))
         flood = len(told) > most
     if flood:
-        yield from _in_short(entry)
+        yield from _in_short(entry.events)
     else:
-        for event, text in told:
-            timed = waited and not isinstance(event, Waited)
-            yield Line(f"[{duration(event.time_ms)}] {text}" if timed else text, _style(event))
-    by_character = _by_character(entry.events)
+        yield from _by_the_clock(told) if waited else map(_line, told)
+
+    affected = _by_character(entry.events)
+    outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}
     if waited or flood:
-        for name, events in by_character.items():
-            yield from _summary(name, events, retell=flood)
-    if after is not None:
-        present = (after.characters[name] for name in by_character if name in after.characters)
-        dues = ((who.name, due) for who in present if (due := outlook(ruleset, who, after)))
-        for name, due in islice(dues, _MOST_OUTLOOKS):
-            yield Line(f"Next for {name}: {'; '.join(due)}.", "due")
+        for name, events in affected.items():
+            who = after.characters.get(name) if after else None
+            now = ruleset.conditions(who, after.settings) if after and who else []
+            yield from _summary(name, events, now, retell=flood)
+            if name in outlooks:
+                yield outlooks.pop(name)
+    yield from outlooks.values()
 
 
 def outlook(ruleset: AnyRuleset, who: Character, state: AnyState) -> list[str]:
     """The first few things that fall due for someone."""
-    due = ruleset.pending(who, state.settings)
-    for due_ms, what in timers_of(ruleset, who)[:_MOST_DUE]:
+    due = ruleset.pending(who, state)
+    more = len(due) + len(who.timers) - _MOST_DUE
+    for due_ms, what in timers_of(ruleset, who, _MOST_DUE):
         due.append(f"{what} in {duration(due_ms - state.time_ms)}")
-    more = len(due) - _MOST_DUE + max(len(who.timers) - _MOST_DUE, 0)
     return due[:_MOST_DUE] + [f"and {more} more"] * (more > 0)
 
 
@@ -76,36 +84,121 @@ def moment(state: AnyState) -> str:
     return f"{clock}, round {combat.round}, {combat.turn}'s turn" if combat else clock
 
 
-def _style(event: Event) -> Style:
-    return "grave" if event.notable else "event"
+def _sentences(events: Iterable[Event]) -> Iterator[_Sentence]:
+    """What the events say. A round or a turn is announced if it is the last, or is eventful."""
+    round_: RoundStarted | None = None
+    turn: TurnStarted | TurnEnded | None = None
+    for event in events:
+        if isinstance(event, TurnStarted | TurnEnded):
+            turn = event
+        elif isinstance(event, RoundStarted):
+            round_, turn = event, None
+        elif isinstance(event, TimerFired):
+            turn = None
+        elif text := event.tell():
+            yield from _heading(round_, turn)
+            round_ = turn = None
+            yield _Sentence(event, text)
+    yield from _heading(round_, turn if isinstance(turn, TurnStarted) else None)
 
 
-def _in_short(entry: Entry) -> Iterator[Line]:
-    yield Line(f"{counted(len(entry.events), 'event')}; a full replay tells each.", "quiet")
-    general = (event for event in reversed(entry.events) if not isinstance(event, About))
-    if last := next(filter(None, (event.tell() for event in general)), None):
-        yield Line(last)
+def _heading(round_: RoundStarted | None, turn: Event | None) -> Iterator[_Sentence]:
+    if round_ and turn:
+        yield _Sentence(turn, f"Round {round_.round}: {turn.tell()}")
+    elif event := round_ or turn:
+        yield _Sentence(event, event.tell())
+
+
+def _likeness(sentence: _Sentence) -> object:
+    event = sentence.event
+    if isinstance(event, Added):
+        return Added
+    if isinstance(event, Mergeable):
+        return type(event), event.who, event.time_ms, event.rule
+    return sentence.text, event.time_ms
+
+
+def _merged(sentences: Iterable[_Sentence]) -> Iterator[_Sentence]:
+    for _, alike in groupby(sentences, _likeness):
+        (event, text), *rest = alike
+        others = [other for other, _ in rest if isinstance(other, About)]
+        if others and isinstance(event, Added):
+            text = f"{joined(each.who for each in (event, *others))} enter play."
+        elif others and isinstance(event, Mergeable):
+            text = event.tell_with([each for each in others if isinstance(each, Mergeable)])
+        elif rest:
+            text = f"{text.removesuffix('.')} ({len(rest) + 1} times)."
+        yield _Sentence(event, text)
+
+
+def _line(sentence: _Sentence, stamp: str = "", depth: int = 1) -> Line:
+    event, text = sentence
+    # A name keeps its spelling, but the word that stands for a hidden one is no name.
+    text = f"S{text[1:]}" if text.startswith("someone") else text
+    return Line(stamp + text, "grave" if event.notable else "event", depth)
+
+
+def _stamp(sentence: _Sentence) -> str:
+    return f"[{duration(sentence.event.time_ms)}] "
+
+
+def _by_the_clock(sentences: Iterable[_Sentence]) -> Iterator[Line]:
+    """Each instant of a wait under its time, and then the wait's own report."""
+    sentences, instant_ms = iter(sentences), None
+    for sentence in sentences:
+        if isinstance(sentence.event, Waited):
+            yield from map(_line, chain([sentence], sentences))
+        elif sentence.event.time_ms == instant_ms:
+            yield _line(sentence, depth=2)
+        else:
+            instant_ms = sentence.event.time_ms
+            yield _line(sentence, _stamp(sentence))
+
+
+def _in_short(events: Sequence[Event]) -> Iterator[Line]:
+    """Where the clock or the turn now stands, in place of all that led there."""
+    yield from map(_line, _sentences(event for event in events if isinstance(event, _PASSING)))
+    yield Line(f"In short, of {counted(len(events), 'event')} (a full replay tells each):", "quiet")
 
 
 def _by_character(events: Iterable[Event]) -> dict[str, list[Event]]:
+    """The events that did something to each character. Having a turn does nothing."""
     by_character: dict[str, list[Event]] = {}
     for event in events:
-        if isinstance(event, About):
+        if isinstance(event, About) and not isinstance(event, TurnStarted | TurnEnded):
             by_character.setdefault(event.who, []).append(event)
     return by_character
 
 
-def _summary(name: str, events: list[Event], *, retell: bool) -> Iterator[Line]:
+def _outlooks(
+    ruleset: AnyRuleset, state: AnyState, affected: dict[str, list[Event]], *, everyone: bool
+) -> dict[str, Line]:
+    cast: Iterable[Character] = filter(None, map(state.characters.get, affected))
+    if everyone:
+        others = (who for who in state.characters.values() if who.name not in affected)
+        cast = chain(cast, (who for who in others if who.timers))
+    dues = ((who.name, due) for who in cast if (due := outlook(ruleset, who, state)))
+    return {
+        name: Line(f"Next for {name}: {'; '.join(due)}.", "due")
+        for name, due in islice(dues, _MOST_OUTLOOKS)
+    }
+
+
+def _summary(
+    name: str, events: list[Event], now: list[Condition], *, retell: bool
+) -> Iterator[Line]:
+    """The values that moved and whatever is grave. Where none moved, how they stand `now`."""
     moved: dict[str, tuple[object, object]] = {}
     for event in events:
         if shift := event.shift():
             what, before, after = shift
             moved[what] = moved.get(what, (before,))[0], after
-    changes = [f"{what} {was} → {now}" for what, (was, now) in moved.items() if was != now]
-    notable = [event for event in events if event.notable] if retell else []
+    changes = [f"{what} {first} → {last}" for what, (first, last) in moved.items() if first != last]
+    changes += [condition.text for condition in now if condition.grave or not changes]
+    notable = list(_merged(_sentences(each for each in events if each.notable))) if retell else []
     if changes or notable:
-        yield Line(f"{name}: {', '.join(changes) or 'no change'}.", "summary")
+        yield Line(f"{name}: {', '.join(changes) or 'in short'}.", "summary")
     if len(notable) > _MOST_NOTABLE:
-        yield Line(f"{len(notable) - _MOST_NOTABLE} earlier events, then:", "quiet", 2)
-    for event in notable[-_MOST_NOTABLE:]:
-        yield Line(f"[{duration(event.time_ms)}] {event.tell()}", "grave", 2)
+        yield Line(f"{counted(len(notable) - _MOST_NOTABLE, 'earlier event')}, then:", "quiet", 2)
+    for sentence in notable[-_MOST_NOTABLE:]:
+        yield _line(sentence, _stamp(sentence), 2)

@@ -21,9 +21,12 @@ TraitPairs = Annotated[dict[str, Value], Pairs("traits")]
 
 
 class Add(Command):
-    """Bring someone into play. `hidden=yes` keeps them out of the players' view."""
+    """Bring someone into play. A preset may follow the name.
 
-    examples = ("add Wolf KEY=VALUE count=3", 'add "Old Troll" KEY=VALUE hidden=yes')
+    `hidden=yes` keeps them out of the players' view.
+    """
+
+    examples = ("add Wolf count=3", 'add "Old Troll" hidden=yes')
     name: Annotated[str, Label("NAME")]
     traits: TraitPairs = {}
     count: Annotated[int | None, Number(1, limits.CHARACTERS)] = None

@@ -1,5 +1,6 @@
 """Reading character sheets by key, and what falls due for someone."""
 
+from heapq import nsmallest
 from typing import Any, NamedTuple
 
 from afflict.engine.refusals import closest, unknown
@@ -42,7 +43,8 @@ def read_key(sheet: Sheet, typed: str) -> tuple[str, Any]:
     raise unknown("sheet key", typed, flat)
 
 
-def timers_of(ruleset: AnyRuleset, character: Character) -> list[Due]:
-    """Someone's timers, in the order in which they will fire."""
-    timers = sorted(character.timers.items(), key=lambda item: (item[1].due_ms, item[1].serial))
-    return [Due(timer.due_ms, ruleset.describe_timer(character, key)) for key, timer in timers]
+def timers_of(ruleset: AnyRuleset, character: Character, most: int | None = None) -> list[Due]:
+    """Someone's timers, or the first few, in the order in which they will fire."""
+    timers = [(timer.due_ms, timer.serial, key) for key, timer in character.timers.items()]
+    first = nsmallest(most or len(timers), timers)
+    return [Due(due_ms, ruleset.describe_timer(character, key)) for due_ms, _, key in first]

@@ -2,7 +2,7 @@
 
 from afflict.events.event import About, AnyState, Event
 from afflict.events.state import Combat
-from afflict.events.wording import duration, listed
+from afflict.events.wording import duration, joined
 
 
 def _combat(state: AnyState) -> Combat:
@@ -24,7 +24,7 @@ class CombatStarted(Event, tag="combat_started"):
             state.characters[name].fighting = True
 
     def tell(self) -> str:
-        return f"Combat begins: {listed(self.order)}."
+        return f"Combat begins, in this order: {joined(self.order)}."
 
 
 class RoundStarted(Event, tag="round_started"):
@@ -37,7 +37,7 @@ class RoundStarted(Event, tag="round_started"):
         state.rounds += 1
 
     def tell(self) -> str:
-        return f"Round {self.round}, at {duration(self.time_ms)}."
+        return f"Round {self.round} begins."
 
 
 class TurnStarted(About, tag="turn_started"):
@@ -54,7 +54,8 @@ class TurnStarted(About, tag="turn_started"):
 
 
 class TurnEnded(About, tag="turn_ended"):
-    pass
+    def tell(self) -> str:
+        return f"{self.who}'s turn ends."
 
 
 class Joined(About, tag="joined"):

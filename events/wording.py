@@ -12,11 +12,17 @@ YEAR_MS = 365 * DAY_MS
 
 _UNITS = (("y", YEAR_MS), ("d", DAY_MS), ("h", HOUR_MS), ("m", MINUTE_MS))
 _SPELLINGS = (("defence", "defense"), ("armour", "armor"), ("paralysed", "paralyzed"))
+_LONGEST_CACHED = 500
+_MOST_JOINED = 10
+
+
+def folded(word: str) -> str:
+    """The form in which two spellings of one word are equal."""
+    return _fold(word) if len(word) <= _LONGEST_CACHED else _fold.__wrapped__(word)
 
 
 @lru_cache(maxsize=4096)
-def folded(word: str) -> str:
-    """The form in which two spellings of one word are equal."""
+def _fold(word: str) -> str:
     word = unicodedata.normalize("NFC", word.casefold())
     for british, american in _SPELLINGS:
         word = word.replace(british, american)
@@ -43,6 +49,14 @@ def dice(count: int) -> str:
 
 def listed(values: Iterable[object], separator: str = ", ") -> str:
     return separator.join(map(str, values)) or "none"
+
+
+def joined(values: Iterable[object]) -> str:
+    """`mail, cloak and boots`. A long list is cut short."""
+    words = list(map(str, values))
+    if len(words) > _MOST_JOINED:
+        words[_MOST_JOINED - 1 :] = [f"{len(words) - _MOST_JOINED + 1:,} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else listed(words)
 
 
 def spoken(value: object) -> str:

@@ -1,7 +1,8 @@
 """The dice-pool ruleset: poison, acid, freezing, disease, burning and electricity."""
 
-from afflict.engine.ruleset import Gauge, Ruleset, Scene, Sheet
-from afflict.events import wording
+from afflict.engine.ruleset import Condition, Gauge, Reckoning, Scene, Sheet
+from afflict.events.event import Event
+from afflict.events.shared import Spared
 from afflict.events.state import Ref, Value
 from afflict.rulesets import items
 from afflict.rulesets.dice_pool import (
@@ -16,13 +17,15 @@ from afflict.rulesets.dice_pool import (
     health,
     poison,
     positions,
+    reasons,
+    sheet,
     stacks,
 )
 from afflict.rulesets.dice_pool.settings import Settings
-from afflict.rulesets.dice_pool.state import EFFECTS, Fighter, Table, World
+from afflict.rulesets.dice_pool.state import Fighter, Gear, Table, World
 
 
-class DicePool(Ruleset[Fighter, Settings]):
+class DicePool(items.RulesetWithItems[Fighter, Settings]):
     name = "dice-pool"
     parts = (
         *(items, gear, positions, health, contest, stacks, attack),
@@ -32,46 +35,27 @@ class DicePool(Ruleset[Fighter, Settings]):
     forecasts = "afflict.rulesets.dice_pool.forecast"
     character_type = Fighter
     settings_type = Settings
+    examples = (
+        "add John hp=30 defense=3 at=0,0",
+        "add Wolf hp=11 defense=2 defense.poison=4 count=3",
+        'add "Old Troll" hp=60 defense=4 hidden=yes',
+        "set John hp=20",
+        "rule ties=attacker fire_ignites=yes",
+        'rule preset.hit.viper="pierce 4 poison 13"',
+        'rule preset.add.wolf="hp=11 defense=2"',
+        "expect John hp=25 poison=3,2",
+    )
 
     def sheet(self, character: Fighter, settings: Settings) -> Sheet:
-        return {
-            "hp": character.hp,
-            "max_hp": character.max_hp,
-            "down": character.down,
-            **self._stack_dice(character),
-            "burning": bool(burning.burning_items(character)),
-            "items": [item.name for item in character.items.values()],
-            "destroyed": list(character.destroyed),
-            "actions": dict(character.actions_left(settings)),
-            "initiative_penalty": freezing.initiative_penalty(character, settings),
-            "defense": dict(character.defense),
-            "at": character.at and [mm / 1000 for mm in character.at],
-        }
+        return sheet.values(character, settings)
 
-    def _stack_dice(self, character: Fighter) -> dict[str, list[int]]:
-        lingering = (name for name, effect in EFFECTS.items() if effect.lingering)
-        return {name: [s.dice for s in character.stacks_of(name).values()] for name in lingering}
-
-    def brief(self, character: Fighter, settings: Settings) -> list[str]:
-        phrases = [f"hp {character.hp}/{character.max_hp}", *["down"] * character.down]
-        for effect, dice in self._stack_dice(character).items():
-            if dice:
-                phrases.append(f"{effect} {wording.spoken(dice)}")
-        if alight := burning.burning_items(character):
-            phrases.append(f"burning ({wording.listed(item.name for item in alight)})")
-        for kind, left in character.actions_left(settings).items():
-            if lost := character.actions[kind] - left:
-                phrases.append(f"−{wording.counted(lost, kind.replace('_', '-') + ' action')}")
-        if penalty := freezing.initiative_penalty(character, settings):
-            phrases.append(f"−{penalty} initiative")
-        if character.destroyed:
-            phrases.append(f"lost {wording.listed(character.destroyed)}")
-        return phrases
+    def conditions(self, character: Fighter, settings: Settings) -> list[Condition]:
+        return list(sheet.conditions(character, settings))
 
     def gauges(self, character: Fighter, settings: Settings) -> list[Gauge]:
         poison_dice = sum(stack.dice for stack in character.stacks_of("poison").values())
         return [
-            Gauge("hp", "hit points", character.hp),
+            Gauge("hp", "hit points", character.hp, most=character.max_hp),
             Gauge("max_hp", "maximum hit points", character.max_hp),
             Gauge("poison", "poison dice", poison_dice),
         ]
@@ -85,19 +69,20 @@ class DicePool(Ruleset[Fighter, Settings]):
             [who.name for who in cast if burning.burning_items(who)],
         )
 
-    def pending(self, character: Fighter, settings: Settings) -> list[str]:
-        when = "once they get up" if character.down else "at the start of a coming turn"
-        return [
-            f"{stack.effect} ({wording.dice(stack.dice)}) rolls {when}"
-            for stack in character.stacks.values()
-            if character.down or stacks.waits_for_turn(character, stack)
-        ]
+    def reckon(self, character: Fighter, settings: Settings, key: str) -> Reckoning | None:
+        return reasons.reckon(character, settings, key)
+
+    def passed_by(self, event: Event, character: Fighter, state: World) -> Spared | None:
+        return reasons.passed_by(event, character, state)
+
+    def pending(self, character: Fighter, state: World) -> list[str]:
+        return stacks.coming(character, state)
 
     def describe_timer(self, character: Fighter, key: str) -> str:
         name, _, tag = key.partition(" ")
         if name in (stacks.stack_rolls.name, stacks.stack_runs_out.name):
             stack = character.stacks[int(tag)]
-            key = f"{name} {stack.effect} ({wording.dice(stack.dice)})"
+            key = f"{name} {stacks.described(stack.effect, stack.dice)}"
         return super().describe_timer(character, key)
 
     def complete_traits(self, traits: dict[str, Value]) -> dict[str, Value]:
@@ -107,6 +92,9 @@ class DicePool(Ruleset[Fighter, Settings]):
     def traits_set(self, table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
         health.follow_traits(table, who, causes)
         positions.follow_traits(table, who, causes)
+
+    def item_lost(self, table: Table, owner: Fighter, item: Gear, cause: Ref) -> None:
+        gear.follow_loss(table, owner, item, cause)
 
     def entered_order(self, table: Table, who: Fighter, cause: Ref) -> None:
         stacks.reschedule(table, who, cause)

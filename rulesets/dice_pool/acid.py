@@ -3,13 +3,13 @@
 from afflict.engine.command import Command
 from afflict.engine.kinds import Name
 from afflict.engine.rule import Rule, Source, timer
-from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.gear import destroy
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.stacks import OWN_STACK, leave_stack, remedy
 from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Gear, Lingering, Table, Wound
+from afflict.rulesets.items import AboutItem
 
 ACID = Rule(
     "acid",
@@ -30,20 +30,14 @@ CORROSION = Rule(
 WASH = Rule("acid.wash", "Washing ends acid, and saves the items that it was on.")
 
 
-class Splashed(About, tag="splashed"):
+class Splashed(AboutItem, tag="splashed"):
     touches = ("destroyed",)
-    item: str
-
-    def tell(self) -> str:
-        return f"Acid gets on {self.who}'s {self.item}."
+    sentences = ("Acid gets on {who}'s {item}.", "Acid gets on {who}'s {item}.")
 
 
-class Rinsed(About, tag="rinsed"):
+class Rinsed(AboutItem, tag="rinsed"):
     touches = ("destroyed",)
-    item: str
-
-    def tell(self) -> str:
-        return f"{self.who}'s {self.item} is washed clean."
+    sentences = ("{who}'s {item} is washed clean.", "{who}'s {item} are washed clean.")
 
 
 def has_acid(owner: Fighter, item: Gear) -> bool:

@@ -10,6 +10,7 @@ from afflict.rulesets.dice_pool.gear import destroy
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.positions import standing_neighbours
 from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Gear, Table, World, Wound
+from afflict.rulesets.items import AboutItem
 
 IGNITION = Rule(
     "burning.ignition",
@@ -26,6 +27,12 @@ SPREADING = Rule(
     Source.HOUSE,
     ("fire_ignites",),
 )
+NO_SPREADING = Rule(
+    "burning.no_spreading",
+    "A fire hurts its neighbours, and does not light their items.",
+    Source.RULING,
+    ("fire_ignites",),
+)
 BURNING_UP = Rule(
     "burning.burning_up",
     "An item is destroyed by the second tick of fire after it caught.",
@@ -35,16 +42,13 @@ BURNT_OUT = Rule("burning.burnt_out", "A fire with no item left to burn goes out
 EXTINGUISH = Rule("burning.extinguish", "Putting out a fire takes a non-combat action.")
 
 
-class Ignited(About, tag="ignited"):
+class Ignited(AboutItem, tag="ignited"):
     touches = ("burning", "destroyed")
     notable = True
-    item: str
+    sentences = ("{who}'s {item} catches fire.", "{who}'s {item} catch fire.")
 
     def reduce(self, state: World) -> None:
         state.characters[self.who].items[folded(self.item)].burning = True
-
-    def tell(self) -> str:
-        return f"{self.who}'s {self.item} catches fire."
 
 
 class FireTicked(About, tag="fire_ticked"):
@@ -76,6 +80,8 @@ class FireOut(About, tag="fire_out"):
             item.burning, item.fire_ticks = False, 0
 
     def tell(self) -> str:
+        if self.put_out_by == self.who:
+            return f"{self.who} puts out the fire."
         if self.put_out_by:
             return f"{self.put_out_by} puts out the fire on {self.who}."
         return f"The fire on {self.who} goes out."

@@ -64,7 +64,9 @@ class Contest(Rolled, tag="contest"):
 
     def tell(self) -> str:
         attack, defense = (sorted(pool, reverse=True) for pool in self.dice.faces)
-        what = f"{self.who}'s {self.effect}" if self.lingering else f"{self.effect} on {self.who}"
+        what = f"{self.effect.capitalize()} on {self.who}"
+        if self.lingering:
+            what = f"{self.who}'s {self.effect} rolls"
         if not attack:
             pairing = f"unseen dice vs {wording.listed(defense, ',')}"
         elif len(attack) > _LONGEST_PAIRING:

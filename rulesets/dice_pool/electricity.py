@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from afflict.engine.refusals import LimitExceeded
 from afflict.engine.rule import Rule
 from afflict.events import wording
 from afflict.events.event import About, Rolled
@@ -18,6 +19,8 @@ ARC = Rule(
     settings=("reach",),
 )
 PICK = Rule("electricity.pick", "With several in reach, a die picks where the arc goes.")
+
+MOST_CANDIDATES = 3_000_000
 
 
 class ArcPicked(Rolled, tag="arc_picked"):
@@ -45,18 +48,25 @@ def _pick(
 ) -> tuple[Fighter, Ref]:
     if len(in_reach) == 1:
         return in_reach[0], cause
-    faces = (f"{face} {other.name}" for face, other in enumerate(in_reach[:6], 1))
+    names = tuple(other.name for other in in_reach)
+    faces = (f"{face} {name}" for face, name in enumerate(names[:6], 1))
     label = f"the arc from {source.name} ({wording.listed(faces)}{', …' if in_reach[6:] else ''})"
-    rolled = table.roll(source.name, label, key, len(in_reach), 1)
+    rolled = table.roll(source.name, label, key, len(names), 1, meanings=names)
     target = in_reach[rolled.faces[0][0] - 1]
     return target, table.emit(ArcPicked(source.name, rolled, None, target.name), PICK, cause)
 
 
 def arc(table: Table, wound: Wound) -> None:
-    struck, dice, cause = wound.victim, wound.damage, wound.cause
+    struck, dice, cause, candidates = wound.victim, wound.damage, wound.cause, 0
     # Every hop takes hit points, and the down are passed by, so it always ends.
     for hop in count(1):
         in_reach = standing_neighbours(table, struck)
+        candidates += len(in_reach)
+        if candidates > MOST_CANDIDATES:
+            raise LimitExceeded(
+                f"one arc may pick among at most {MOST_CANDIDATES:,} neighbours over all its "
+                "hops; spread the crowd out"
+            )
         if not in_reach:
             table.spare(struck, "nobody in reach for the arc", ("hp",), REACH, cause)
             return

@@ -34,6 +34,8 @@ class HpChanged(About):
 
 class Damaged(HpChanged, tag="damaged"):
     def tell(self) -> str:
+        if not self.before:
+            return f"{self.who} takes {self.amount} damage, and is already down."
         return f"{self.who} takes {self.amount} damage: hp {self.before} → {self.after}."
 
 
@@ -44,7 +46,7 @@ class Healed(HpChanged, tag="healed"):
 
 class HeldToMaximum(HpChanged, tag="held_to_maximum"):
     def tell(self) -> str:
-        return f"{self.who} is held to the maximum: hp {self.before} → {self.after}."
+        return f"{self.who} is held to that maximum: hp {self.before} → {self.after}."
 
 
 class Fell(About, tag="fell"):

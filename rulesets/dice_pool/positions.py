@@ -8,7 +8,7 @@ from afflict.engine.kinds import NAME, ListOf, Name, OrNone
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Event
 from afflict.events.state import Ref
-from afflict.events.wording import listed
+from afflict.events.wording import joined
 from afflict.rulesets.dice_pool.state import PLACE, Fighter, Position, Table, World
 
 POSITION = Rule("position", "The GM says where everyone stands.", Source.TABLE)
@@ -59,7 +59,7 @@ class Huddled(Event, tag="huddled"):
             state.enter_group(state.characters[name], f"{_HUDDLE}{state.serial}")
 
     def tell(self) -> str:
-        return f"{listed(self.names)} are within reach of each other."
+        return f"{joined(self.names)} are within reach of each other."
 
 
 class SetApart(About, tag="set_apart"):
@@ -67,7 +67,7 @@ class SetApart(About, tag="set_apart"):
         _leave_groups(state, state.characters[self.who], _HUDDLE)
 
     def tell(self) -> str:
-        return f"{self.who} stands apart, but for anyone within reach on the map."
+        return f"{self.who} is no longer near anyone, except on the map."
 
 
 def _around(state: World, at: Position) -> list[Fighter]:

@@ -31,24 +31,41 @@ class Metres(Kind[int]):
         mm = int(sign + whole + decimals.ljust(3, "0"))
         if abs(mm) > limits.POINTS * 1000 or (mm < 0 and not self._signed):
             low = -limits.POINTS if self._signed else 0
-            raise LimitExceeded(f"{word} is outside the range {low:,} to {limits.POINTS:,} metres")
+            span = f"{low:,} to {limits.POINTS:,} metres"
+            raise LimitExceeded(f"{shortened(word)} is outside the range {span}")
         return mm
 
     def show(self, value: int) -> str:
         return f"{value / 1000:.3f}".rstrip("0").rstrip(".")
 
 
+DISTANCE = Metres(signed=False)
+
+
 class Settings(BaseSettings, kw_only=True):
     round_length: Time = 6000
+    """How long a round lasts. The book gives no length."""
     die_sides: Annotated[int, Number(2, 1000)] = 6
+    """The faces of each die in a contest."""
     ties: Annotated[str, Choice("winner of ties", "defender", "attacker")] = "defender"
-    reach: Annotated[int, Metres(signed=False)] = 1000
+    """Who wins a pair of equal dice."""
+    reach: Annotated[int, DISTANCE] = 1000
+    """How far a fire spreads and electricity arcs, in metres."""
     acid_rounds: Positive = 5
+    """The rounds that acid takes to destroy an item."""
     burn_rounds: Positive = 2
+    """The ticks of fire that destroy an item."""
     fire_damage: Positive = 1
+    """What a tick of fire does to its bearer, and to each neighbour."""
     fire_ignites: Yes = False
+    """Whether a fire lights its neighbours' flammable items."""
     disease_interval: Time = DAY_MS
+    """The time between an infection's rolls."""
     disease_loss: Positive = 1
+    """The maximum hit points lost to an infection's roll with any success."""
     freeze_cost: Count = 1
+    """The actions that each stack of freezing takes away."""
     lost_actions: Annotated[tuple[str, ...], ListOf(ACTION_KIND)] = ACTION_KINDS
+    """The order in which freezing takes actions away."""
     initiative_penalty: Count = 1
+    """The initiative dice lost to any number of freezes."""

@@ -1,8 +1,10 @@
 """Stacks: dice that are rolled again and again until they are beaten."""
 
+from collections import defaultdict
+
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events import wording
-from afflict.events.event import About, Shift
+from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.rulesets.dice_pool.contest import contest
 from afflict.rulesets.dice_pool.settings import ACTION_KINDS
@@ -52,7 +54,7 @@ class StackAdded(AboutStack, tag="stack_added"):
         state.enter_group(victim, self.effect)
 
     def tell(self) -> str:
-        return f"{self.who} now has {wording.dice(self.dice)} of lingering {self.effect}."
+        return f"The {self.effect} lingers on {self.who}, with {wording.dice(self.dice)}."
 
 
 class StackKept(AboutStack, tag="stack_kept"):
@@ -66,9 +68,6 @@ class StackKept(AboutStack, tag="stack_kept"):
 
     def tell(self) -> str:
         return f"{self.who}'s {self.effect} goes on with {wording.dice(self.after)}."
-
-    def shift(self) -> Shift:
-        return f"{self.effect} (stack {self.stack}) dice", self.before, self.after
 
 
 class StackEnded(AboutStack, tag="stack_ended"):
@@ -85,10 +84,7 @@ class StackEnded(AboutStack, tag="stack_ended"):
             state.leave_group(victim, self.effect)
 
     def tell(self) -> str:
-        return f"{self.who}'s {self.effect} ({wording.dice(self.dice)}) {self.how}."
-
-    def shift(self) -> Shift:
-        return f"{self.effect} (stack {self.stack}) dice", self.dice, 0
+        return f"{self.who}'s {described(self.effect, self.dice)} {self.how}."
 
 
 def _lingering(effect: str) -> Lingering:
@@ -99,6 +95,28 @@ def _lingering(effect: str) -> Lingering:
 
 def waits_for_turn(victim: Fighter, stack: Stack) -> bool:
     return victim.fighting and _lingering(stack.effect).interval_ms is None
+
+
+def coming(victim: Fighter, state: World) -> list[str]:
+    """The rolls that wait for a turn, or for their victim to get up."""
+    combat, dice = state.combat, defaultdict(list)
+    yet_to_act = (
+        combat
+        and victim.stacks
+        and victim.fighting
+        and combat.order.index(victim.name) > combat.place
+    )
+    for stack in victim.stacks.values():
+        if victim.down:
+            dice[stack.effect, "once they get up"].append(stack.dice)
+        elif waits_for_turn(victim, stack):
+            when = "this round" if yet_to_act and stack.round < state.rounds else "next round"
+            dice[stack.effect, f"on their turn {when}"].append(stack.dice)
+    return [f"{described(effect, *each)} rolls {when}" for (effect, when), each in dice.items()]
+
+
+def described(effect: str, *dice: int) -> str:
+    return f"{effect} ({wording.joined(dice)} {'die' if dice == (1,) else 'dice'})"
 
 
 def leave_stack(table: Table, wound: Wound, rule: Rule, lasts_ms: int | None = None) -> Ref:

@@ -73,14 +73,19 @@ class Stack(Struct, array_like=True):
 
 class Fighter(Carrier[Gear], kw_only=True):
     hp: Count = 0
+    """Hit points. At 0 they are down."""
     max_hp: Count = 0
+    """The most that healing can bring them to. By default, the hp that they were added with."""
     defense: Annotated[
         dict[str, int | None], OrNone(Number(0, limits.POOL_DICE)), Rows(EFFECT_NAME, "default")
     ] = {}
+    """Defense dice: against one type of attack, or with no type, against all the others."""
     at: Annotated[Position | None, OrNone(PLACE)] = None
+    """Where they stand, in metres."""
     actions: Annotated[dict[str, int], Number(0, 1000), Rows(ACTION_KIND)] = field(
         default_factory=lambda: dict.fromkeys(ACTION_KINDS, 1)
     )
+    """How many actions of a kind they have, before any freezing."""
     down: bool = False
     stacks: dict[int, Stack] = {}
     """By number, oldest first."""

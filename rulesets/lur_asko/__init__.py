@@ -1,6 +1,6 @@
 """The Lur-Asko ruleset: pools of poison points that wear off by half-lives."""
 
-from afflict.engine.ruleset import Gauge, Ruleset, Sheet
+from afflict.engine.ruleset import Condition, Gauge, Reckoning, Sheet
 from afflict.events.state import Ref
 from afflict.rulesets import items
 from afflict.rulesets.lur_asko import (
@@ -11,63 +11,49 @@ from afflict.rulesets.lur_asko import (
     life,
     pools,
     resistances,
+    sheet,
     weapons,
 )
-from afflict.rulesets.lur_asko.settings import TYPES, Settings, shorthand
-from afflict.rulesets.lur_asko.state import Creature, Table
+from afflict.rulesets.lur_asko.settings import TYPES, Settings
+from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
 
 
-class LurAsko(Ruleset[Creature, Settings]):
+class LurAsko(items.RulesetWithItems[Creature, Settings]):
     name = "lur-asko"
     parts = (items, attack, delivery, resistances, pools, degrees, life, weapons, coating)
     required_traits = ("injury_factor",)
     forecasts = "afflict.rulesets.lur_asko.forecast"
     character_type = Creature
     settings_type = Settings
+    examples = (
+        "add Kesh injury_factor=10 species=dryad",
+        "add Boar injury_factor=8 edible=yes count=3",
+        "add D'Arcy injury_factor=9 int=12 coins=200 hidden=yes",
+        "set Kesh breath=2m",
+        "rule half_life.C=12h",
+        "rule statuses.B.1=weakened",
+        'rule preset.hit.adder="A40/B20"',
+        'rule preset.add.boar="injury_factor=8 edible=yes"',
+        "expect Kesh points.A=20 statuses=stunned",
+    )
 
     def sheet(self, character: Creature, settings: Settings) -> Sheet:
-        carried = character.items.values()
-        return {
-            "points": dict(character.points),
-            "degree": dict(character.degree),
-            "live_degree": {type_: character.live_degree(type_) for type_ in TYPES},
-            "statuses": list(character.statuses),
-            "dead": character.dead,
-            "revivable": character.revivable,
-            "edible": character.edible,
-            "coins": character.coins,
-            "containers": dict(character.containers),
-            "coating": {weapon.name: shorthand(weapon.coating) or None for weapon in carried},
-            "items": [weapon.name for weapon in carried],
-            "resistances": [resistance.name for resistance in character.resistances.values()],
-            "coat_amount": character.coat_amount or settings.coat_amount,
-            **{trait: getattr(character, trait) for trait in _PLAIN_TRAITS},
-        }
+        return sheet.values(character, settings)
 
-    def brief(self, character: Creature, settings: Settings) -> list[str]:
-        phrases = []
-        if character.dead:
-            phrases.append("dead" if character.revivable else "dead for good")
-            phrases += [f"edible: {character.edible}"] * bool(character.edible)
-        for type_ in TYPES:
-            in_effect, live = character.degree[type_], character.live_degree(type_)
-            if character.points[type_] or in_effect:
-                degree = f"degree {in_effect}{'' if live == in_effect else f', {live} by points'}"
-                if in_effect and not degrees.effects_given(type_, settings):
-                    degree += "; effects not given"
-                phrases.append(f"{type_}{character.points[type_]} ({degree})")
-        phrases = [*phrases, *character.statuses] or ["no poison"]
-        phrases += [f"{each.name} {each.percent}%" for each in character.resistances.values()]
-        coated = (weapon for weapon in character.items.values() if weapon.coating)
-        return phrases + [f"{weapon.name} coated {shorthand(weapon.coating)}" for weapon in coated]
+    def conditions(self, character: Creature, settings: Settings) -> list[Condition]:
+        return list(sheet.conditions(character, settings))
 
     def gauges(self, character: Creature, settings: Settings) -> list[Gauge]:
-        steps = tuple((f"degree {n}", n * character.injury_factor) for n in range(1, 5))
+        listed = sorted({int(row[2:]) for row in settings.statuses})
+        steps = tuple((f"degree {n}", n * character.injury_factor) for n in listed)
         points = character.points
         return [Gauge(f"points.{type_}", f"Type {type_}", points[type_], steps) for type_ in TYPES]
 
-    def pending(self, character: Creature, settings: Settings) -> list[str]:
-        return degrees.coming(character, settings)
+    def reckon(self, character: Creature, settings: Settings, key: str) -> Reckoning | None:
+        return degrees.reckon(character, key)
+
+    def pending(self, character: Creature, state: World) -> list[str]:
+        return degrees.coming(character, state.settings)
 
     def describe_timer(self, character: Creature, key: str) -> str:
         name, _, tag = key.partition(" ")
@@ -90,6 +76,9 @@ class LurAsko(Ruleset[Creature, Settings]):
             for who in table.state.characters.values():
                 pools.settle_all(table, who, reshaping[0])
 
+    def item_lost(self, table: Table, owner: Creature, item: Weapon, cause: Ref) -> None:
+        table.cancel(weapons.wears_off, owner, cause, item.name)
+
     def turn_ended(self, table: Table, who: Creature, cause: Ref) -> None:
         degrees.catch_up(table, who, cause)
 
@@ -97,9 +86,3 @@ class LurAsko(Ruleset[Creature, Settings]):
 
     def waited(self, table: Table, cause: Ref) -> None:
         life.report_breathless(table, cause)
-
-
-_PLAIN_TRAITS = (
-    *("injury_factor", "species", "organic", "venomous", "breath"),
-    *("int", "proficient", "coat_bonus"),
-)

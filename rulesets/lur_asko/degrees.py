@@ -1,9 +1,10 @@
 """Degrees of poison, their lag in combat, and the statuses that they bring."""
 
 from afflict.engine.rule import Rule, Source
+from afflict.engine.ruleset import Reckoning
 from afflict.events.event import About, Shift
 from afflict.events.state import Ref
-from afflict.events.wording import listed
+from afflict.events.wording import joined, listed
 from afflict.rulesets.lur_asko.life import follow_breath
 from afflict.rulesets.lur_asko.settings import TYPES, Settings
 from afflict.rulesets.lur_asko.state import Creature, Table, World
@@ -34,8 +35,9 @@ class DegreeChanged(About, tag="degree_changed"):
 
     def tell(self) -> str:
         note = "" if self.effects_given or not self.after else "; its effects are not given"
+        way = "rises" if self.after > self.before else "falls"
         return (
-            f"{self.who}'s Type {self.poison} degree {self.before} → {self.after} "
+            f"{self.who}'s Type {self.poison} degree {way}: {self.before} → {self.after} "
             f"({self.points} ÷ {self.injury_factor}){note}."
         )
 
@@ -54,8 +56,8 @@ class DegreeLags(About, tag="degree_lags"):
 
     def tell(self) -> str:
         return (
-            f"{self.who}'s Type {self.poison} degree stays {self.in_effect} for now, "
-            f"with {self.coming} to come."
+            f"That is degree {self.coming} of Type {self.poison}, but {self.who} stays at "
+            f"{self.in_effect} until their turn ends."
         )
 
 
@@ -69,8 +71,8 @@ class StatusesChanged(About, tag="statuses_changed"):
 
     def tell(self) -> str:
         if self.after:
-            return f"{self.who} is {listed(self.after)}."
-        return f"{self.who} is no longer {listed(self.before)}."
+            return f"{self.who} is {joined(self.after)}."
+        return f"{self.who} is no longer {joined(self.before)}."
 
     def shift(self) -> Shift:
         return "statuses", listed(self.before, "+"), listed(self.after, "+")
@@ -129,15 +131,30 @@ def follow_degrees(table: Table, who: Creature, cause: Ref) -> None:
     follow_breath(table, who, cause)
 
 
+def reckon(who: Creature, key: str) -> Reckoning | None:
+    """How a degree follows from the points, and the statuses from the degrees."""
+    field, _, type_ = key.partition(".")
+    if field in ("degree", "live_degree") and type_ in TYPES:
+        division = f"{who.points[type_]} points ÷ injury factor {who.injury_factor}"
+        text = f"{division} = {who.live_degree(type_)}, rounded down."
+        return Reckoning(text, DEGREE, (f"points.{type_}", "injury_factor"))
+    if key == "statuses":
+        shown = listed(f"{type_} {who.degree[type_]}" for type_ in TYPES)
+        keys = (f"{field}.{type_}" for field in ("points", "degree") for type_ in TYPES)
+        return Reckoning(f"Degrees in effect: {shown}.", STATUSES, tuple(keys))
+    return None
+
+
 def coming(who: Creature, settings: Settings) -> list[str]:
     """What the end of someone's turn will bring."""
     live = {type_: who.live_degree(type_) for type_ in TYPES}
     if who.dead or live == who.degree:
         return []
-    changes = [
-        f"degree {type_} {live[type_]}" for type_ in TYPES if live[type_] != who.degree[type_]
-    ]
+    moving = (type_ for type_ in TYPES if live[type_] != who.degree[type_])
+    change = joined(f"degree {live[type_]} of Type {type_}" for type_ in moving)
     if (statuses := statuses_for(live, settings)) != who.statuses:
-        changes += statuses or [f"no longer {listed(who.statuses)}"]
+        change = (
+            f"{joined(statuses) if statuses else f'no longer {joined(who.statuses)}'} ({change})"
+        )
     worse = any(live[type_] > who.degree[type_] for type_ in TYPES)
-    return [f"{listed(changes)} at the end of their turn{' unless treated' if worse else ''}"]
+    return [f"{change} at the end of their turn{' unless treated' if worse else ''}"]

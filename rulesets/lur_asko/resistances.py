@@ -1,14 +1,16 @@
 """Resistances and weaknesses: the multipliers between a poison and a pool."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from afflict.engine.command import Command, Positional
 from afflict.engine.kinds import Label, ListOf, Name, Time
 from afflict.engine.refusals import unknown
 from afflict.engine.rule import Rule, Source, timer
+from afflict.engine.words import quoted
 from afflict.events.event import About
 from afflict.events.state import Ref
-from afflict.events.wording import folded, listed
+from afflict.events.wording import folded, joined
 from afflict.rulesets.lur_asko.settings import TYPE, TYPES, Settings, Share
 from afflict.rulesets.lur_asko.state import Creature, Resistance, Table, World
 
@@ -18,7 +20,11 @@ RESISTANCE = Rule(
     Source.TABLE,
 )
 
-ResistanceName = Annotated[str, Label("NAME", caseless=True)]
+
+class _HeldResistance(Label):
+    def choices(self, state: World) -> Iterable[str]:
+        cast = state.characters.values()
+        return {quoted(each.name): None for who in cast for each in who.resistances.values()}
 
 
 class ResistanceGained(About, tag="resistance_gained"):
@@ -34,8 +40,8 @@ class ResistanceGained(About, tag="resistance_gained"):
         who.resistances[self.number] = Resistance(self.name, self.percent, self.types)
 
     def tell(self) -> str:
-        poison = "all poison" if len(self.types) == len(TYPES) else f"Type {listed(self.types)}"
-        return f"{self.who} takes {self.percent}% of {poison} ({self.name})."
+        poison = "all poison" if len(self.types) == len(TYPES) else f"Type {joined(self.types)}"
+        return f"{self.who} now takes {self.percent}% of {poison} ({self.name})."
 
 
 class ResistanceEnded(About, tag="resistance_ended"):
@@ -82,7 +88,7 @@ class Resist(Command):
     percent: Share
     type: Annotated[tuple[str, ...], ListOf(TYPE, least=1)] = TYPES
     for_: Time | None = None
-    name: ResistanceName = "resistance"
+    name: Annotated[str, Label("NAME", caseless=True)] = "resistance"
 
     def decide(self, table: Table) -> None:
         who = table[self.who]
@@ -98,7 +104,7 @@ class Unresist(Command):
 
     examples = ("unresist Willow elixir",)
     who: Name
-    name: Annotated[ResistanceName, Positional()] = "resistance"
+    name: Annotated[str, _HeldResistance("NAME", caseless=True), Positional()] = "resistance"
 
     def decide(self, table: Table) -> None:
         who = table[self.who]

@@ -44,18 +44,31 @@ class Creature(Carrier[Weapon], kw_only=True):
     """The book calls one trait INT, so no annotation here can say `int`."""
 
     injury_factor: Positive = 1
+    """The points of a type that make one degree."""
     species: Annotated[str | None, OrNone(SPECIES)] = None
+    """It decides their resistance, and whose venom is their own."""
     organic: Yes = True
+    """The non-organic are immune."""
     venomous: Yes = False
+    """Whether they resist their own species' venom."""
     edible: Annotated[str | None, OrNone(Choice("edibility", *EDIBILITY))] = None
+    """For an animal: how fit its carcass is to eat."""
     breath: Annotated[_Whole | None, OrNone(Duration())] = None
+    """How long they survive being breathless. Without it, the GM rules."""
     int: Count | None = None
+    """Their INT, the base of the target number for coating."""
     proficient: Yes = False
+    """Whether they can mix types, and are safe from mishaps, when coating."""
     coat_bonus: Modifier = 0
+    """Added to the target number for coating."""
     coat_amount: Positive | None = None
+    """The most points that they can put on a weapon, if not the setting's."""
     coins: Count = 0
+    """What they have to buy poison with."""
     containers: _PerType = field(default_factory=_none_of_each)
+    """How many containers of a type they carry."""
     points: _PerType = field(default_factory=_none_of_each)
+    """The points in the pool of a type."""
     degree: _Degrees = field(default_factory=_none_of_each)
     """The degrees in effect. In combat they lag behind the points."""
     lag_causes: dict[str, Ref | None] = {}

@@ -8,8 +8,8 @@ from afflict.engine.refusals import Refused
 from afflict.engine.rule import Rule, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
-from afflict.events.wording import counted, folded
-from afflict.rulesets.items import GEAR, Dropped, ItemName
+from afflict.events.wording import counted, folded, listed
+from afflict.rulesets.items import GEAR, ItemName, NewItemName
 from afflict.rulesets.lur_asko.settings import TYPE, shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
 
@@ -32,7 +32,8 @@ class Given(About, tag="given"):
         state.characters[self.who].items[folded(self.item)] = weapon
 
     def tell(self) -> str:
-        return f"{self.who} has the {self.item} ({self.kind})."
+        tags = [self.kind, *["blunt"] * self.blunt, *["not competent"] * (not self.competent)]
+        return f"{self.who} has the {self.item} ({listed(tags)})."
 
 
 class Bought(About, tag="bought"):
@@ -87,7 +88,7 @@ class Give(Command):
 
     examples = ("give D'Arcy dagger kind=melee", "give D'Arcy club kind=melee blunt")
     who: Name
-    item: ItemName
+    item: NewItemName
     kind: Annotated[str | None, WEAPON_KIND] = None
     blunt: Flag = False
     competent: Yes = True
@@ -97,18 +98,6 @@ class Give(Command):
             raise Refused(f"the {self.item} needs kind={WEAPON_KIND.label}")
         table[self.who].check_new_item(self.item)
         table.emit(Given(self.who, self.item, self.kind, self.blunt, self.competent), GEAR)
-
-
-class Drop(Command):
-    """Take a weapon out of play, with its coating."""
-
-    examples = ("drop D'Arcy dagger",)
-    who: Name
-    item: ItemName
-
-    def decide(self, table: Table) -> None:
-        name = table[self.who].item(self.item).name
-        table.cancel(wears_off, table[self.who], table.emit(Dropped(self.who, name), GEAR), name)
 
 
 class Buy(Command):
@@ -122,7 +111,9 @@ class Buy(Command):
     def decide(self, table: Table) -> None:
         buyer, cost = table[self.who], self.count * table.settings.price
         if cost > buyer.coins:
-            raise Refused(f"that costs {cost} coins, and {self.who} has {buyer.coins}")
+            raise Refused(
+                f"that costs {cost} coins, and {self.who} has {buyer.coins}; `set` changes coins"
+            )
         containers = buyer.containers[self.poison] + self.count
         coins = buyer.coins, buyer.coins - cost
         table.emit(Bought(self.who, self.poison, self.count, containers, *coins), PRICE)

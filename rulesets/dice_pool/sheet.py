@@ -1,0 +1,66 @@
+"""A dice-pool character's sheet, as values and as phrases."""
+
+from collections.abc import Callable, Iterator
+
+from afflict.engine.command import Command
+from afflict.engine.ruleset import Condition, Sheet
+from afflict.events.wording import counted, listed, spoken
+from afflict.rulesets.dice_pool.acid import Wash
+from afflict.rulesets.dice_pool.burning import Extinguish, burning_items
+from afflict.rulesets.dice_pool.freezing import Warm, initiative_penalty
+from afflict.rulesets.dice_pool.poison import Cure
+from afflict.rulesets.dice_pool.settings import Settings
+from afflict.rulesets.dice_pool.state import EFFECTS, Fighter
+
+_REMEDIES: dict[str, Callable[[str], Command]] = {
+    "poison": lambda name: Cure(name, "poison"),
+    "disease": lambda name: Cure(name, "disease"),
+    "acid": Wash,
+    "freezing": Warm,
+}
+
+
+def _stack_dice(who: Fighter) -> dict[str, list[int]]:
+    lingering = (name for name, effect in EFFECTS.items() if effect.lingering)
+    dice: dict[str, list[int]] = {name: [] for name in lingering}
+    for stack in who.stacks.values():
+        dice[stack.effect].append(stack.dice)
+    return dice
+
+
+def values(who: Fighter, settings: Settings) -> Sheet:
+    return {
+        "hp": who.hp,
+        "max_hp": who.max_hp,
+        "down": who.down,
+        **_stack_dice(who),
+        "burning": bool(burning_items(who)),
+        "items": [item.name for item in who.items.values()],
+        "destroyed": list(who.destroyed),
+        "actions": dict(who.actions_left(settings)),
+        "initiative_penalty": initiative_penalty(who, settings),
+        "defense": dict(who.defense),
+        "at": who.at and [mm / 1000 for mm in who.at],
+    }
+
+
+def conditions(who: Fighter, settings: Settings) -> Iterator[Condition]:
+    yield Condition(f"hp {who.hp}/{who.max_hp}", "hp")
+    if who.down:
+        yield Condition("down", "down", grave=True)
+    for effect, dice in _stack_dice(who).items():
+        if dice:
+            remedy = _REMEDIES.get(effect)
+            yield Condition(
+                f"{effect} {spoken(dice)}", effect, remedy(who.name) if remedy else None
+            )
+    if alight := [item.name for item in burning_items(who)]:
+        yield Condition(f"burning ({listed(alight)})", "burning", Extinguish(who.name))
+    for kind, left in who.actions_left(settings).items():
+        if lost := who.actions[kind] - left:
+            action = f"{kind.replace('_', '-')} action"
+            yield Condition(f"−{counted(lost, action)}", f"actions.{kind}")
+    if penalty := initiative_penalty(who, settings):
+        yield Condition(f"−{penalty} initiative", "initiative_penalty")
+    if who.destroyed:
+        yield Condition(f"lost {listed(who.destroyed)}", "destroyed")

@@ -1,0 +1,63 @@
+"""A Lur-Asko character's sheet, as values and as phrases."""
+
+from collections.abc import Iterator
+
+from afflict.engine.ruleset import Condition, Sheet
+from afflict.rulesets.lur_asko.degrees import effects_given
+from afflict.rulesets.lur_asko.pools import Revive, Treat
+from afflict.rulesets.lur_asko.settings import TYPES, Settings, shorthand
+from afflict.rulesets.lur_asko.state import Creature
+
+_PLAIN_TRAITS = (
+    *("injury_factor", "species", "organic", "venomous", "breath"),
+    *("int", "proficient", "coat_bonus"),
+)
+
+
+def values(who: Creature, settings: Settings) -> Sheet:
+    carried = who.items.values()
+    return {
+        "points": dict(who.points),
+        "degree": dict(who.degree),
+        "live_degree": {type_: who.live_degree(type_) for type_ in TYPES},
+        "statuses": list(who.statuses),
+        "dead": who.dead,
+        "revivable": who.revivable,
+        "edible": who.edible,
+        "coins": who.coins,
+        "containers": dict(who.containers),
+        "coating": {weapon.name: shorthand(weapon.coating) or None for weapon in carried},
+        "items": [weapon.name for weapon in carried],
+        "resistances": [resistance.name for resistance in who.resistances.values()],
+        "coat_amount": who.coat_amount or settings.coat_amount,
+        **{trait: getattr(who, trait) for trait in _PLAIN_TRAITS},
+    }
+
+
+def _pool(who: Creature, type_: str, settings: Settings) -> Condition:
+    points, in_effect, live = who.points[type_], who.degree[type_], who.live_degree(type_)
+    degree = f"degree {in_effect}{'' if live == in_effect else f', {live} by points'}"
+    if in_effect and not effects_given(type_, settings):
+        degree += "; effects not given"
+    remedy = Treat(who.name, {type_: None}) if points and not who.dead else None
+    return Condition(f"{type_}{points} ({degree})", f"points.{type_}", remedy)
+
+
+def conditions(who: Creature, settings: Settings) -> Iterator[Condition]:
+    if who.dead and who.revivable:
+        yield Condition("dead", "dead", Revive(who.name), grave=True)
+    elif who.dead:
+        yield Condition("dead for good", "dead", grave=True)
+    if who.dead and who.edible:
+        yield Condition(f"edible: {who.edible}", "edible")
+    poisoned = [type_ for type_ in TYPES if who.points[type_] or who.degree[type_]]
+    yield from (_pool(who, type_, settings) for type_ in poisoned)
+    if not poisoned and not who.dead:
+        yield Condition("no poison", "statuses")
+    yield from (Condition(status, "statuses") for status in who.statuses)
+    for resistance in who.resistances.values():
+        yield Condition(f"{resistance.name} {resistance.percent}%", "resistances")
+    for weapon in who.items.values():
+        if weapon.coating:
+            coated = f"{weapon.name} coated {shorthand(weapon.coating)}"
+            yield Condition(coated, f"coating.{weapon.name}")
