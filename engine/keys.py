@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
 from afflict.engine.kinds import Kind
-from afflict.engine.refusals import Malformed, unknown
+from afflict.engine.refusals import Malformed, Refused, shortened, unknown
 from afflict.engine.words import quoted
 from afflict.events.event import AnyState
 from afflict.events.state import Value
@@ -37,9 +37,9 @@ def find_marker(hint: object, marker: type[T]) -> T | None:
 
 
 class Keys:
-    """Every field of a struct that is annotated with a kind, and any `extra` ones."""
+    """Every field of a struct that is annotated with a kind, and any `extra` ones, with notes."""
 
-    def __init__(self, what: str, struct: type, **extra: Kind[Any]) -> None:
+    def __init__(self, what: str, struct: type, **extra: tuple[Kind[Any], str]) -> None:
         self.what = what
         self._struct = struct
         self._kinds: dict[str, Kind[Any]] = {}
@@ -49,7 +49,8 @@ class Keys:
                 self._kinds[field] = kind
                 if rows := find_marker(hint, Rows):
                     self._rows[field] = rows
-        self._kinds |= extra
+        self._kinds |= {field: kind for field, (kind, _) in extra.items()}
+        self._extra_notes = {field: note for field, (_, note) in extra.items()}
 
     def __contains__(self, key: str) -> bool:
         return key.partition(".")[0] in self._kinds
@@ -72,7 +73,10 @@ class Keys:
             return field
         if not dot and not rows.bare:
             raise Malformed(f"{field} is a table; name a row of it: {field}.{rows.kind.label}")
-        return f"{field}.{rows.kind.parse(row, state) if dot else rows.bare}"
+        try:
+            return f"{field}.{rows.kind.parse(row, state) if dot else rows.bare}"
+        except Refused as error:
+            raise type(error)(f"{shortened(typed)}: {error}") from None
 
     def show_key(self, key: str) -> str:
         field, _, row = key.partition(".")
@@ -103,7 +107,8 @@ class Keys:
 
     @cached_property
     def _notes(self) -> dict[str, str]:
-        return {field: note for each in self._struct.__mro__[::-1] for field, note in _notes(each)}
+        classes = reversed(self._struct.__mro__)
+        return dict(note for each in classes for note in _notes(each)) | self._extra_notes
 
     def values(self, struct: object) -> dict[str, Value]:
         """Every key's value, with a key for each row of a table."""

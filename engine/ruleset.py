@@ -142,7 +142,7 @@ class Ruleset(Generic[CharacterT, SettingsT]):
         """Why an event that has just happened missed a bystander. `why` asks; nothing is stored."""
         return None
 
-    def pending(self, character: CharacterT, settings: SettingsT) -> list[str]:
+    def pending(self, character: CharacterT, state: State[CharacterT, SettingsT]) -> list[str]:
         """What is coming that waits for a turn, and so has no timer."""
         return []
 
@@ -208,7 +208,7 @@ class Ruleset(Generic[CharacterT, SettingsT]):
 
     @cached_property
     def traits(self) -> Keys:
-        return Keys("trait", self.character_type, hidden=YES_NO)
+        return Keys("trait", self.character_type, hidden=(YES_NO, "Kept out of the players' view."))
 
     @cached_property
     def settings(self) -> Keys:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from plugin_packages import fever_installed, use_site  # noqa: F401
 
 from afflict import AfflictError, play_script
 from afflict.house_rules import with_rule_files

@@ -155,7 +155,7 @@ def _word(given: object) -> str:
             raise Malformed("a list holds only plain values")
         return ",".join(map(_item, given)) or "none"
     if isinstance(given, str):
-        return ",".join(map(_item, split_list(given))) or quoted("")
+        return ",".join(map(_item, split_list(given.replace(" %", "%")))) or quoted("")
     return _item(given)
 
 

@@ -1,0 +1,94 @@
+"""All that a ruleset is written with. The built-in ones use nothing more."""
+
+from afflict.engine import limits
+from afflict.engine.command import Command, Positional, RestOfLine
+from afflict.engine.keys import Rows
+from afflict.engine.kinds import (
+    NAME,
+    YES_NO,
+    Choice,
+    Count,
+    Duration,
+    Flag,
+    Kind,
+    Label,
+    ListOf,
+    Name,
+    Number,
+    OrNone,
+    Percent,
+    Positive,
+    Targets,
+    Time,
+    Yes,
+)
+from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
+from afflict.engine.rule import Rule, Source, timer
+from afflict.engine.ruleset import (
+    BaseSettings,
+    Condition,
+    Gauge,
+    Reckoning,
+    Ruleset,
+    Scene,
+    Sheet,
+)
+from afflict.engine.table import Table
+from afflict.engine.words import quoted
+from afflict.events import wording
+from afflict.events.event import About, AnyState, Event, Rolled, Shift
+from afflict.events.shared import Spared
+from afflict.events.state import Character, Ref, State, Value
+
+__all__ = [
+    "NAME",
+    "YES_NO",
+    "About",
+    "AnyState",
+    "BaseSettings",
+    "Character",
+    "Choice",
+    "Command",
+    "Condition",
+    "Count",
+    "Duration",
+    "Event",
+    "Flag",
+    "Gauge",
+    "Kind",
+    "Label",
+    "LimitExceeded",
+    "ListOf",
+    "Malformed",
+    "Name",
+    "Number",
+    "OrNone",
+    "Percent",
+    "Positional",
+    "Positive",
+    "Reckoning",
+    "Ref",
+    "Refused",
+    "RestOfLine",
+    "Rolled",
+    "Rows",
+    "Rule",
+    "Ruleset",
+    "Scene",
+    "Sheet",
+    "Shift",
+    "Source",
+    "Spared",
+    "State",
+    "Table",
+    "Targets",
+    "Time",
+    "Value",
+    "Yes",
+    "limits",
+    "quoted",
+    "shortened",
+    "timer",
+    "unknown",
+    "wording",
+]

@@ -1,0 +1,188 @@
+"""What must hold of any script under any ruleset. Each property plays the script and asserts."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+
+from afflict.campaign import Campaign
+from afflict.engine.dice import RollRequest, TypedDice, TypedRoll
+from afflict.engine.game import Game
+from afflict.engine.refusals import Refused
+from afflict.engine.sheets import flattened, sheet_of
+from afflict.engine.turns import Wait
+from afflict.events.entry import Entry
+from afflict.events.event import AnyState, Dice, Rolled
+from afflict.events.wording import duration
+from afflict.narration import outlook
+from afflict.testing.invariants import check_entry, check_snapshot
+from afflict.testing.scripts import HIDDEN
+from afflict.view import entry_record
+
+Script = list[str]
+
+
+@contextmanager
+def begun(script: Script) -> Iterator[Campaign]:
+    with Campaign.create(script[0]) as campaign, campaign.batch():
+        yield campaign
+
+
+def played(campaign: Campaign, lines: Iterable[str]) -> Iterator[Entry]:
+    """The entry of each line that is accepted."""
+    for line in lines:
+        with suppress(Refused):
+            yield campaign.submit(line)
+
+
+def _live(campaign: Campaign) -> AnyState:
+    return campaign.view().state()
+
+
+def _straight(script: Script) -> Script:
+    """The lines after the first, without those whose meaning depends on the entries around them."""
+    return [line for line in script[1:] if line not in ("undo", "redo")]
+
+
+def _dice(entries: Iterable[Entry]) -> list[Dice]:
+    return [event.dice for entry in entries for event in entry.events if isinstance(event, Rolled)]
+
+
+def events_are_sound(script: Script) -> None:
+    with begun(script) as campaign:
+        before_ms = 0
+        for entry in played(campaign, script[1:]):
+            check_entry(campaign.ruleset, entry, before_ms, _live(campaign))
+            before_ms = _live(campaign).time_ms
+
+
+def replay_equals_live(script: Script) -> None:
+    with begun(script) as campaign:
+        live = [deepcopy(_live(campaign)) for _ in played(campaign, script[1:])]
+        for (entry, replayed), state in zip(campaign.history.walk(2), live, strict=True):
+            assert replayed == state, f"`{entry.command}` changed what its events do not record"
+
+
+def deciding_again_gives_the_same(script: Script) -> None:
+    with begun(script) as first, begun(script) as second:
+        for entry in played(first, script[1:]):
+            again = second.submit(entry.command)
+            assert again.events == entry.events, f"`{entry.command}` is decided differently twice"
+
+
+def reopening_changes_nothing(script: Script) -> None:
+    with begun(script) as unbroken, TemporaryDirectory() as folder:
+        entries = list(played(unbroken, script[1:]))
+        path = Path(folder, "campaign.afflict")
+        Campaign.create(script[0], path).close()
+        for start in range(0, len(entries), 8):
+            with Campaign.open(path) as reopened, reopened.batch():
+                for entry in entries[start : start + 8]:
+                    again = [each.events for each in played(reopened, [entry.command])]
+                    assert again == [entry.events], f"`{entry.command}` differs after reopening"
+
+
+def snapshots_round_trip(script: Script) -> None:
+    with begun(script) as campaign:
+        for _ in played(campaign, script[1:]):
+            check_snapshot(campaign.ruleset, _live(campaign))
+
+
+def split_waits_equal_one(script: Script) -> None:
+    with begun(script) as whole, begun(script) as split:
+        for entry in played(whole, _straight(script)):
+            lines = [entry.command]
+            if entry.command.startswith("wait "):
+                wait = whole.ruleset.language.parse(entry.command, _live(whole)).command
+                if isinstance(wait, Wait) and not wait.stop:
+                    third, rest = divmod(wait.duration_ms, 3)
+                    lines = [f"wait {duration(ms)}" for ms in (third, third, third + rest)]
+            same = _dice(played(split, lines)) == _dice([entry])
+            assert same and split.sheets() == whole.sheets(), f"`{entry.command}` differs in parts"
+
+
+def refusals_change_nothing(script: Script) -> None:
+    with begun(script) as campaign:
+        for line in script[1:]:
+            before = campaign.head, deepcopy(_live(campaign))
+            # A roll left over is refused only after the rules have done all their work.
+            for attempt in (f"{line} rolls {'auto; ' * 200}", line)[line.startswith("note") :]:
+                if not list(played(campaign, [attempt])):
+                    after = campaign.head, _live(campaign)
+                    assert after == before, f"`{line}` was refused, and left a change behind"
+
+
+def undo_takes_everything_back(script: Script) -> None:
+    with begun(script) as campaign:
+        before = campaign.sheets()
+        for entry in played(campaign, _straight(script)):
+            after = deepcopy(campaign.sheets())
+            campaign.submit("undo")
+            assert campaign.sheets() == before, f"undoing `{entry.command}` leaves a change behind"
+            again = _dice(played(campaign, [entry.command])), campaign.sheets()
+            assert again == (_dice([entry]), after), f"`{entry.command}` differs after an undo"
+            before = after
+
+
+class _Watched(TypedDice):
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: list[str] = []
+
+    def give(self, request: RollRequest) -> TypedRoll | None:
+        self.keys.append(request.key)
+        return super().give(request)
+
+
+def every_roll_is_recorded(script: Script) -> None:
+    with begun(script) as campaign:
+        ruleset, before = campaign.ruleset, deepcopy(_live(campaign))
+        for entry in played(campaign, _straight(script)):
+            command, dice = ruleset.language.parse(entry.command, before).command, _Watched()
+            Game(ruleset, before).decide(command, entry.number, dice)
+            recorded = [each.key for each in _dice([entry])]
+            assert recorded == dice.keys, f"`{entry.command}` rolls what no Rolled event records"
+            before = deepcopy(_live(campaign))
+
+
+def rolls_are_keyed_on_their_purpose(script: Script) -> None:
+    """No two rolls share their dice, and none moves with the clock or the entry's number."""
+    seed, *lines = _straight(script)
+    with begun(script) as plain, begun(script) as shifted:
+        dice = _dice(played(plain, [seed, *lines]))
+        keys: set[str] = set()
+        for each in dice:
+            assert each.key not in keys, f'two rolls have the key "{each.key}", so the same faces'
+            keys.add(each.key)
+        later = _dice(played(shifted, [seed, "wait 1h", "note nothing", *lines]))
+        assert later == dice, "the dice change when the same things happen an hour later"
+
+
+def sheets_can_be_shown(script: Script) -> None:
+    with begun(script) as campaign:
+        ruleset = campaign.ruleset
+        for entry in played(campaign, script[1:]):
+            state = _live(campaign)
+            msgspec.json.encode([campaign.sheets(), entry_record(entry)])
+            for who in state.characters.values():
+                sheet = sheet_of(ruleset, who, state)
+                outlook(ruleset, who, state)
+                shown: list[Any] = [
+                    *ruleset.conditions(who, state.settings),
+                    *ruleset.gauges(who, state.settings),
+                ]
+                for each in shown:
+                    assert each.key in sheet | flattened(sheet), f'no sheet key "{each.key}"'
+
+
+def players_never_see_the_hidden(script: Script) -> None:
+    with begun(script) as campaign:
+        list(played(campaign, (line for line in script[1:] if "hidden=no" not in line)))
+        view = campaign.view(player=True)
+        told = [line.text for line in view.story(full=True)]
+        for each in (*told, *map(entry_record, view.entries()), view.sheets()):
+            assert HIDDEN.lower() not in str(each).lower(), f"the players are shown {each}"

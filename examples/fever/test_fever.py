@@ -1,0 +1,5 @@
+from afflict.testing import RulesetChecks
+
+
+class TestFever(RulesetChecks):
+    ruleset = "fever"
