@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from afflict.engine import limits
-from afflict.engine.kinds import NAME, Duration
+from afflict.engine.kinds import Duration
 from afflict.engine.prospects import Forecaster, Milestone, Prospect, turns
 from afflict.engine.refusals import LimitExceeded
 from afflict.engine.ruleset import AnyRuleset
@@ -58,16 +58,10 @@ def _prospect_lines(prospect: Prospect) -> Iterator[Line]:
 def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
     """A copy of a state to play on, with no seed, and as if those out of view were not there."""
     state = ruleset.unpack_state(ruleset.pack_state(seen))
-    state.seed, state.groups = 0, {}
-    for who in state.characters.values():
-        for group in who.groups:
-            state.groups.setdefault(group, {})[who.name] = None
-    combat = state.combat
+    state.seed, combat = 0, state.combat
     if combat and not combat.order:
         state.combat = None
-    elif combat and combat.turn in combat.order:
-        combat.place = combat.order.index(combat.turn)
-    elif combat:
+    elif combat and combat.turn not in combat.order:
         begun = (name for name, turn in turns(state).items() if turn.start_ms <= state.time_ms)
         *earlier, combat.turn = begun
         combat.place = len(earlier)
@@ -91,16 +85,16 @@ def forecast(
     view: View, name: str | None = None, *, at: int | str | None = None, over: str | None = None
 ) -> Forecast:
     """For one character or for all, from the head or from `at`, `over` a duration or to the end."""
-    ruleset, seen = view.ruleset, state_at(view, at)
-    state = future_state(ruleset, seen)
-    names = list(state.characters) if name is None else [NAME.parse(name, state)]
+    with view.lock:
+        ruleset, seen = view.ruleset, state_at(view, at)
+        state, now_ms, now = future_state(ruleset, seen), seen.time_ms, moment(seen)
+    names = list(state.characters) if name is None else [view.name(name, state)]
     over_ms = None if over is None else Duration().parse(over, state)
     if over_ms and state.time_ms + over_ms > limits.CLOCK_MS:
         raise LimitExceeded(f"{over} would take the clock past its limit of 10,000 years")
     forecaster: Forecaster = _list_timers
     if ruleset.forecasts:
         forecaster = import_module(ruleset.forecasts).forecast
-    now_ms, now = state.time_ms, moment(seen)
     try:
         prospects = dict(zip(names, forecaster(ruleset, state, names, over_ms), strict=True))
     except LimitExceeded as error:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from afflict.engine.kinds import Kind, Number
+from afflict.engine.kinds import Kind
 from afflict.engine.refusals import LimitExceeded, Malformed, shortened
 from afflict.events.event import AnyState, Frozen
 
@@ -140,23 +140,25 @@ class Oddsmaker(NamedTuple):
     """One case, or a row for each choice from the ranges in the question."""
 
 
-class Span(Kind[range]):
+class Span:
     """`13`, or `3-20` with both ends included."""
 
-    _PATTERN = re.compile(r"([+-]?[0-9]+)(?:(?:-|–|\.\.)([+-]?[0-9]+))?")
+    _PATTERN = re.compile(r"([+-]?[0-9]{1,40})(?:(?:-|–|\.\.)([+-]?[0-9]{1,40}))?")
 
     def __init__(self, low: int, high: int) -> None:
-        self._end = Number(low, high)
+        self._low, self._high = low, high
 
     @classmethod
     def fits(cls, word: str) -> bool:
         return cls._PATTERN.fullmatch(word) is not None
 
-    def parse(self, word: str, state: AnyState) -> range:
+    def read(self, word: str) -> range:
         match = self._PATTERN.fullmatch(word)
         if not match:
             raise Malformed(f'"{shortened(word)}" is not a number or a range, such as 3-20')
-        first, last = self._end.parse(match[1], state), self._end.parse(match[2] or match[1], state)
+        first, last = int(match[1]), int(match[2] or match[1])
+        if min(first, last) < self._low or max(first, last) > self._high:
+            raise LimitExceeded(f"{word} is outside the range {self._low:,} to {self._high:,}")
         if first > last:
             raise Malformed(f"the range {word} runs backwards; write {last}-{first}")
         return range(first, last + 1)

@@ -35,7 +35,8 @@ def odds(question: str, *, view: View | None = None, hp: int | None = None) -> A
     oddsmaker: Oddsmaker = import_module(_ODDSMAKERS[ruleset.name]).ODDSMAKER
     notes = []
     if view is not None and view.ruleset.name == ruleset.name:
-        state = ruleset.unpack_state(ruleset.pack_state(view.state()))
+        with view.lock:
+            state = ruleset.unpack_state(ruleset.pack_state(view.state()))
     else:
         state = ruleset.new_state()
         if view is not None:

@@ -37,7 +37,7 @@ def _answer(question: Question) -> list[Case]:
         raise Malformed(f"write {USAGE}")
     proficient = False
     if Span.fits(words[1]) or not state.characters:
-        targets = _TARGETS.parse(words[1], state)
+        targets = _TARGETS.read(words[1])
     else:
         poisoner = state.characters[NAME.parse(words[1], state)]
         if poisoner.int is None:

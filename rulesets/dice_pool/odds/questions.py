@@ -37,7 +37,7 @@ def _parts(words: list[str], state: AnyState) -> list[_Part]:
         effect, dice, against = EFFECT_NAME.parse(words.pop(), state), None, None
         if words and words[-1].lower() not in _VERSUS:
             word = words.pop()
-            dice = None if word == "?" else _ATTACK.parse(word, state)
+            dice = None if word == "?" else _ATTACK.read(word)
         if words[1:] and words[-1].lower() in _VERSUS:
             _, against = words.pop(), words.pop()
         elif words and words[-1].lower() in _VERSUS:
@@ -50,7 +50,7 @@ def _parts(words: list[str], state: AnyState) -> list[_Part]:
 
 def _defenses(word: str, effect: str, state: AnyState) -> tuple[range, Fighter | None]:
     if Span.fits(word) or not state.characters:
-        return _DEFENSE.parse(word, state), None
+        return _DEFENSE.read(word), None
     victim = state.characters[NAME.parse(word, state)]
     defense = defense_against(victim, effect)
     return range(defense, defense + 1), victim

@@ -1,0 +1,106 @@
+"""Playing a script over many seeds, on the same rules code as real play."""
+
+import io
+from collections.abc import Iterable, Iterator
+from typing import TypedDict, Unpack
+
+from afflict.audit.progress import Progress, silent
+from afflict.engine import limits
+from afflict.engine.refusals import LimitExceeded, Refused
+from afflict.simulate import reruns
+from afflict.simulate.plan import Plan, read_plan
+from afflict.simulate.results import Simulation, conclude
+from afflict.simulate.sweeps import Sweep, read_sweep, with_value
+from afflict.simulate.workers import MOST_WORKERS, cluster_crew, local_crew, tally_all, workers_for
+from afflict.view import View
+
+__all__ = ["Simulation", "Sweep", "script_of_run", "simulate", "sweep"]
+
+DEFAULT_RUNS = 10_000
+MOST_RUNS = 10**9
+
+Script = str | Iterable[str]
+
+
+class Source(TypedDict, total=False):
+    view: View | None
+    """A campaign to go on from. The script is then what happens next, with no `ruleset` line."""
+    at: int | None
+    """Its entry to go on from, by default the last."""
+    name: str
+    """What errors call the script."""
+
+
+class Options(Source, total=False):
+    seed: int | None
+    """The first run's; each later run takes the next. By default the script's own, or 1."""
+    workers: int | None
+    """By default every core, unless the job is too small to be worth it."""
+    scheduler: str | None
+    """The address of a Dask scheduler, to use its workers instead."""
+    progress: Progress
+
+
+def _lines(script: Script) -> Iterable[str]:
+    return io.StringIO(script, newline=None) if isinstance(script, str) else script
+
+
+def _plan(lines: Iterable[str], source: Source) -> Plan:
+    return read_plan(lines, source.get("name", "script"), source.get("view"), source.get("at"))
+
+
+def _check_range(what: str, value: int | None, low: int, high: int) -> None:
+    if value is not None and not low <= value <= high:
+        raise LimitExceeded(f"{what} must be from {low} to {high:,}, and not {value:,}")
+
+
+def _play_all(plans: list[Plan], runs: int, options: Options) -> list[Simulation]:
+    seed, workers, view = options.get("seed"), options.get("workers"), options.get("view")
+    _check_range("the runs", runs, 1, MOST_RUNS)
+    _check_range("the seed", seed, 0, limits.SEED)
+    _check_range("the workers", workers, 1, MOST_WORKERS)
+    if address := options.get("scheduler"):
+        if workers:
+            raise Refused("a scheduler has its own workers, so give one or the other")
+        hired = cluster_crew(address)
+    else:
+        hired = local_crew(workers or workers_for(runs * sum(plan.effort for plan in plans)))
+    progress, veil = options.get("progress", silent), view.projection.text if view else str
+    simulations = []
+    with hired as crew, progress("Simulating", runs * len(plans)) as advance:
+        for plan in plans:
+            first = next(each for each in (seed, plan.seed, 1) if each is not None)
+            tally = tally_all(plan, first, runs, crew, advance)
+            simulations.append(conclude(plan, tally, first, runs, veil))
+    return simulations
+
+
+def simulate(script: Script, runs: int = DEFAULT_RUNS, **options: Unpack[Options]) -> Simulation:
+    """How a script's text or lines end, over many seeds. A typo raises `Refused` at once."""
+    return _play_all([_plan(_lines(script), options)], runs, options)[0]
+
+
+def sweep(
+    script: Script, values: str, runs: int = DEFAULT_RUNS, **options: Unpack[Options]
+) -> Sweep:
+    """Simulate for each of `dice=3-20`, in place of `{dice}`, or for each value of a setting."""
+    lines, (parameter, choices) = list(_lines(script)), read_sweep(values)
+    plans = [_plan(with_value(lines, parameter, choice), options) for choice in choices]
+    return Sweep(parameter, dict(zip(choices, _play_all(plans, runs, options), strict=True)))
+
+
+def script_of_run(
+    script: Script, seed: int, values: str | None = None, **source: Unpack[Source]
+) -> Iterator[str]:
+    """The lines that replay the run with this seed. For a sweep, give one value: `dice=13`."""
+    _check_range("the seed", seed, 0, limits.SEED)
+    lines = _lines(script)
+    if values is not None:
+        parameter, choices = read_sweep(values)
+        if len(choices) > 1:
+            raise Refused(f"one run has one value; name it, as in {parameter}={choices[0]}")
+        lines = with_value(list(lines), parameter, choices[0])
+    plan = _plan(lines, source)
+    if view := source.get("view"):
+        return reruns.from_log(plan, seed, view, source.get("at"))
+    return reruns.from_script(plan, seed)

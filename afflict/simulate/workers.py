@@ -1,0 +1,109 @@
+"""Sharing runs out: in this process, among the machine's cores, or on a Dask cluster."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from afflict.events.errors import AfflictError
+from afflict.simulate.plan import Plan
+from afflict.simulate.tally import Tally, add, tally_runs
+
+MOST_WORKERS = 256
+_EFFORT_A_BATCH = 40_000
+"""About a tenth of a second: far more than sending it costs, and no long wait after Ctrl-C."""
+_EFFORT_WORTH_SHARING = 5 * _EFFORT_A_BATCH
+_BATCHES_IN_FLIGHT = 4
+"""For each worker. Sending all at once would take memory in step with the runs."""
+_PATIENCE_S = 10
+
+
+class WorkersFailed(AfflictError):
+    """The runs could not be shared out, or did not come back."""
+
+
+class Crew(NamedTuple):
+    executor: Executor | None
+    size: int
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def workers_for(effort: int) -> int:
+    return min(cores(), effort // _EFFORT_A_BATCH) if effort >= _EFFORT_WORTH_SHARING else 1
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@contextmanager
+def local_crew(size: int) -> Iterator[Crew]:
+    if size == 1:
+        yield Crew(None, 1)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(size, initializer=_leave_ctrl_c_to_the_parent)
+    try:
+        pool.submit(int).result()  # Start them now, before a progress bar has a thread to fork.
+        yield Crew(pool, size)
+    except BrokenExecutor as error:
+        raise WorkersFailed("a worker process died; try again, or with --workers 1") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def cluster_crew(address: str) -> Iterator[Crew]:
+    """The scheduler gives the batches of a worker that dies to another."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise WorkersFailed("a scheduler needs Dask: pip install 'afflict[cluster]'") from error
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=_PATIENCE_S, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise WorkersFailed(f"no Dask scheduler answers at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=3 * _PATIENCE_S)
+        except TimeoutError as error:
+            raise WorkersFailed(f"the scheduler at {address} has no workers") from error
+        try:
+            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (dask.KilledWorker, CancelledError, ImportError) as error:
+            raise WorkersFailed(f"the cluster at {address} lost the runs: {error!r}") from error
+
+
+def tally_all(
+    plan: Plan, first_seed: int, runs: int, crew: Crew, advance: Callable[[int], None]
+) -> Tally:
+    """Batches are added in order, so even which seed is named first does not depend on the crew."""
+    tally: Tally = {}
+    flying: deque[tuple[Future[Tally], int]] = deque()
+    size = max(_EFFORT_A_BATCH // plan.effort, 1)
+
+    def land() -> None:
+        batch, count = flying.popleft()
+        add(tally, batch.result())
+        advance(count)
+
+    for done in range(0, runs, size):
+        seed, count = first_seed + done, min(size, runs - done)
+        if crew.executor is None:
+            add(tally, tally_runs(plan, seed, count))
+            advance(count)
+            continue
+        flying.append((crew.executor.submit(tally_runs, plan, seed, count), count))
+        if len(flying) >= _BATCHES_IN_FLIGHT * crew.size:
+            land()
+    while flying:
+        land()
+    return tally
