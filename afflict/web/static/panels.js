@@ -1,0 +1,60 @@
+// The tabs under the cards. Only the open one asks the server for anything.
+
+import { coalesced } from "./api.js";
+import { branchesPanel } from "./branches.js";
+import { chartPanel } from "./chart.js";
+import { button, byId, h, redraw } from "./dom.js";
+import { exportPanel } from "./export.js";
+import { forecastPanel } from "./forecast.js";
+import { drawMap } from "./map.js";
+import { oddsPanel } from "./odds.js";
+import { onTable, table } from "./store.js";
+
+const panel = byId("panel");
+const body = h("div", { class: "body" });
+let open = null;
+
+const update = coalesced(async () => {
+  const name = open;
+  panel.ariaBusy = "true";
+  const content = await PANELS[name].draw().catch((problem) => h("p", { class: "problem" }, problem.message));
+  if (name !== open) return;
+  redraw(body, content);
+  panel.ariaBusy = "false";
+});
+
+const PANELS = {
+  Chart: chartPanel(update),
+  Map: { draw: drawMap, offered: () => table.ground },
+  Forecast: forecastPanel(update),
+  Odds: oddsPanel(update),
+  Branches: branchesPanel(),
+  Export: exportPanel(),
+};
+
+const offered = () => Object.keys(PANELS).filter((name) => !PANELS[name].offered || PANELS[name].offered());
+
+function show(name) {
+  // Within one tab the controls stay where they are, since someone may be typing in them.
+  if (name !== open) {
+    redraw(body);
+    redraw(panel, PANELS[name].controls, body);
+  }
+  open = name;
+  redraw(byId("tabs"), offered().map((each) =>
+    button(each, () => show(each), {
+      role: "tab", "aria-selected": String(each === open), tabindex: each === open ? 0 : -1, "data-focus": each,
+    })));
+  panel.ariaLabel = name;
+  update();
+}
+
+byId("tabs").onkeydown = ({ key }) => {
+  const step = { ArrowRight: 1, ArrowLeft: -1 }[key];
+  if (!step) return;
+  const names = offered();
+  show(names.at((names.indexOf(open) + step) % names.length));
+  byId("tabs").querySelector("[aria-selected=true]").focus();
+};
+
+onTable(() => show(open ?? "Chart"));

@@ -1,0 +1,83 @@
+"""Processes that do the reading and writing, so that no request holds up the event loop.
+
+Threads would not do: decoding or encoding one huge entry keeps the interpreter's lock for seconds.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from enum import Enum, auto
+from pathlib import Path
+from threading import Thread
+from typing import TypeVar
+
+from afflict.web.desk import Desk
+from afflict.web.problems import rejection
+
+T = TypeVar("T")
+
+
+class Lane(Enum):
+    """A job waits only behind others of its own lane."""
+
+    WRITE = auto()
+    GLANCE = auto()
+    """What the table waits for: cards, completion, new entries."""
+    STUDY = auto()
+    """What may read a whole log or do long sums: charts, `why`, comparisons, odds."""
+    EXPORT = auto()
+
+
+_PROCESSES = {Lane.WRITE: 1, Lane.GLANCE: 2, Lane.STUDY: 2, Lane.EXPORT: 1}
+
+
+def _begin_work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends us.
+    Thread(target=_end_with_server, daemon=True).start()
+
+
+def _end_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
+
+
+def _new_pool(lane: Lane) -> ProcessPoolExecutor:
+    """Its processes start only when there is work for them."""
+    return ProcessPoolExecutor(_PROCESSES[lane], multiprocessing.get_context("spawn"), _begin_work)
+
+
+class Workers:
+    def __init__(self, path: Path, branch: str | None) -> None:
+        self.path = path
+        self.branch = branch
+        """The branch that the server keeps to, or None if it follows the current one."""
+        self._pools = {lane: _new_pool(lane) for lane in Lane}
+        self._stopped = False
+
+    async def run(
+        self, lane: Lane, job: Callable[[Desk], T], *, player: bool, branch: str | None = None
+    ) -> T:
+        desk = Desk(self.path, branch or self.branch, player=player, writes=lane is Lane.WRITE)
+        pool = self._pools[lane]
+        try:
+            if not self._stopped:
+                return await asyncio.wrap_future(pool.submit(desk.do, job))
+        except BrokenProcessPool:
+            if self._pools[lane] is pool and not self._stopped:
+                self._pools[lane] = _new_pool(lane)
+        raise rejection(
+            503, "interrupted", "the work was cut off; a command is in the log whole or not at all"
+        )
+
+    def stop(self) -> None:
+        """End every worker, busy or not. SQLite takes back a write that was under way."""
+        self._stopped = True
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        for pool in self._pools.values():
+            pool.shutdown()
