@@ -170,14 +170,18 @@ class Campaign:
             line = self._with_rolls(tidy(line), rolls)
         author = check_label(author, "an author") if author else self.author
         with self.lock:
+            in_batch = self._log.writing
             try:
-                if self._log.writing:
+                if in_batch:
                     return self._append(line, author, request_id, expected_head)
                 with self._log:
                     self._follow_log()
                     entry = self._append(line, author, request_id, expected_head)
-            except Refused as refusal:
-                self._trace("refused", reason=str(refusal))
+            except BaseException as error:
+                if not in_batch:
+                    self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
+                if isinstance(error, Refused):
+                    self._trace("refused", reason=str(error))
                 raise
             self._announce()
             return entry
@@ -233,10 +237,15 @@ class Campaign:
         """Make everything in the block one transaction: much faster, and all or nothing."""
         with self.lock:
             outermost = not self._log.writing
-            with self._log:
+            try:
+                with self._log:
+                    if outermost:
+                        self._follow_log()
+                    yield self
+            except BaseException:
                 if outermost:
-                    self._follow_log()
-                yield self
+                    self._log.abandon()
+                raise
             self._follow_branch()
             if outermost:
                 self._announce()

@@ -124,7 +124,7 @@ class Grammar:
 
     def _unexpected(self, word: str) -> Malformed:
         problem = f'"{shortened(word)}" does not belong here'
-        if guess := closest(word, [*self.options, "rolls"]):
+        if guess := closest(word, [*self.options, *["rolls"] * word.lower().startswith("r")]):
             return Malformed(f"{problem}; did you mean {guess}? Write {self.usage}")
         return Malformed(f"{problem}; write {self.usage}, with quotes around a name with spaces")
 

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from afflict.events import database
 from afflict.events.chain import link, sound_prefix
-from afflict.events.errors import DamagedLog
+from afflict.events.errors import DamagedLog, LogError
 
 LINE_SIZE = 1 << 32
 _PAGE_BYTES = 200_000
@@ -79,12 +79,12 @@ class Log:
         if self._depth:
             return
         if kind is not None:
-            self._roll_back()
+            self.abandon()
             return
         try:
             self.query("COMMIT")
         except BaseException:
-            self._roll_back()
+            self.abandon()
             raise
 
     @contextmanager
@@ -107,8 +107,10 @@ class Log:
     def writing(self) -> bool:
         return self._depth > 0
 
-    def _roll_back(self) -> None:
+    def abandon(self) -> None:
+        """Give up the transaction, however far its beginning or its end had come."""
         self.rollbacks += self._appended
+        self._depth, self._appended = 0, False
         self._forget_unwritten()
         self._connection.rollback()
 
@@ -122,6 +124,8 @@ class Log:
     def _flush(self) -> None:
         if not self._unwritten:
             return
+        if not self._connection.in_transaction:  # SQLite gives one up by itself on a full disk.
+            raise LogError(f"{self.name} could not be written, so this batch was taken back")
         write = self._connection.executemany
         write("INSERT INTO records VALUES (?, ?, ?, nullif(?, 0), nullif(?, ''))", self._unwritten)
         write("REPLACE INTO heads VALUES (?, ?)", self._moved_heads.items())
