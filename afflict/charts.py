@@ -13,7 +13,7 @@ from afflict.engine.ruleset import Gauge
 from afflict.events.event import About
 from afflict.events.shared import RuleChanged
 from afflict.events.wording import duration
-from afflict.moments import standing, unfold
+from afflict.moments import spans_between, unfold
 from afflict.view import View
 
 if TYPE_CHECKING:
@@ -69,7 +69,9 @@ def follow_gauges(
     view: View, names: Collection[str], first: int = 1, last: int | None = None
 ) -> tuple[dict[str, Curves], int]:
     """Each one's curves by sheet key, over the entries in effect, and the time at their end."""
-    spans = standing(view.history, first, view.head if last is None else view.entry_number(last))
+    spans = spans_between(
+        view.history, first, view.head if last is None else view.entry_number(last)
+    )
     start = spans[0][0] - 1 if spans else last or view.head
     state, found = view.history.state_at(start), dict[str, Curves]()
 

@@ -11,7 +11,7 @@ from afflict.events.entry import Entry
 from afflict.events.event import Event
 from afflict.events.wording import duration, folded
 from afflict.involvement import name_fields, names_in
-from afflict.moments import At, between, standing
+from afflict.moments import At, between, spans_between
 from afflict.narration import Line
 from afflict.view import View, entry_record, wall_time
 
@@ -44,6 +44,17 @@ def timed_lines(events: Iterable[Event], depth: int = 1) -> Iterator[Line]:
             yield Line(f"[{duration(event.time_ms)}] {text}", depth=depth)
 
 
+class Standing:
+    """Which of a view's entries, from `first` on, have been taken back."""
+
+    def __init__(self, view: View, first: int = 1) -> None:
+        self._spans = spans_between(view.history, first, view.head)
+
+    def undone(self, entry: Entry) -> bool:
+        place = bisect_right(self._spans, entry.number, key=lambda span: span[0])
+        return not (entry.restores or (place and entry.number <= self._spans[place - 1][1]))
+
+
 class Listing:
     """The entries with an event that passes every filter. Several values of one filter widen it."""
 
@@ -74,8 +85,7 @@ class Listing:
 
     def entries(self, on_read: Callable[[], object] = lambda: None) -> Iterator[Listed]:
         view, numbers = self._view, self.stretch.numbers
-        spans = standing(view.history, numbers.start, view.head)
-        starts = [first for first, _ in spans]
+        standing = Standing(view, numbers.start)
         filtered = self._names or self._effects or self._kinds
         for entry in view.history.entries(numbers.start, numbers.stop - 1):
             on_read()
@@ -84,9 +94,7 @@ class Listing:
                 matching = list(self._matching(entry, places))
                 if not matching:
                     continue
-            span = bisect_right(starts, entry.number) - 1
-            in_effect = entry.restores or (span >= 0 and entry.number <= spans[span][1])
-            yield Listed(view.projection.entry(entry), not in_effect, matching)
+            yield Listed(view.projection.entry(entry), standing.undone(entry), matching)
 
     def _matching(self, entry: Entry, places: range) -> Iterator[Event]:
         of_effect = self._of_effect(entry) if self._effects else places

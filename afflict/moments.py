@@ -190,7 +190,7 @@ def _first_turn(entry: Entry, wanted: int) -> Moment:
     return Moment(entry.number)
 
 
-def standing(history: History, first: int, last: int) -> list[Span]:
+def spans_between(history: History, first: int, last: int) -> list[Span]:
     """The entries of a range that are in effect at its end, oldest first."""
     spans = []
     for low, high in history.spans_in_effect(last):

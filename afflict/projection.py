@@ -37,9 +37,10 @@ class Projection:
         return error
 
 
-def projection_for(history: History, *, player: bool) -> Projection:
+def projection_for(*histories: History, player: bool) -> Projection:
+    """For branches shown together, what is secret on any of them is kept on all."""
     if player:
         from afflict.players import PlayersProjection
 
-        return PlayersProjection(history)
+        return PlayersProjection(histories)
     return Projection()

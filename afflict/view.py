@@ -1,6 +1,7 @@
 """Reading a campaign, as the GM or as the players."""
 
 from collections.abc import Iterator
+from copy import copy
 from datetime import UTC, datetime
 from itertools import islice
 from threading import RLock
@@ -17,7 +18,7 @@ from afflict.events.event import AnyState
 from afflict.events.wording import folded
 from afflict.moments import At, state_at
 from afflict.narration import Line, narrate
-from afflict.projection import projection_for
+from afflict.projection import Projection, projection_for
 
 _MOST_NAMES_OFFERED = 20
 
@@ -25,16 +26,26 @@ _MOST_NAMES_OFFERED = 20
 class View:
     """A branch up to the head that it had when the view was made, through one projection."""
 
-    def __init__(self, ledger: Ledger, lock: RLock, *, player: bool) -> None:
+    def __init__(
+        self, ledger: Ledger, lock: RLock, *, player: bool, projection: Projection | None = None
+    ) -> None:
         self.history = ledger.history
         self.ruleset = self.history.ruleset
         self.branch = self.history.branch.name
         self.head = ledger.head
         self.player = player
-        self.projection = projection_for(self.history, player=player)
+        self.projection = projection or projection_for(self.history, player=player)
         self._ledger = ledger
         self.lock = lock
         """Hold it while reading the present state, if other threads may write."""
+
+    def alongside(self, branch: str) -> tuple["View", "View"]:
+        """This view and one of another branch, each keeping the secrets of both."""
+        other, player = self.history.on(branch), self.player
+        projection = projection_for(self.history, other, player=player)
+        ours = copy(self)
+        ours.projection = projection
+        return ours, View(Ledger(other), self.lock, player=player, projection=projection)
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return map(self.projection.entry, self.history.entries(first, self._up_to(last)))

@@ -1,7 +1,7 @@
 """The players' projection: no seed, and no hidden character's name, sheet or dice."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -40,20 +40,20 @@ class Beset(About, tag="beset"):
 
 
 class PlayersProjection(Projection):
-    def __init__(self, history: History) -> None:
-        self._ruleset = history.ruleset
-        self._secrets = Secrets(history)
+    def __init__(self, histories: Sequence[History]) -> None:
+        self._ruleset = histories[0].ruleset
+        self._secrets = Secrets(histories)
         self._orders: tuple[list[str], list[str], list[int]] = [], [], []
 
     def text(self, text: str) -> str:
         return self._secrets.in_prose.mask(text)
 
     def error(self, error: AfflictError, said: str = "") -> AfflictError:
-        message, found_in = str(error), self._secrets.in_prose.found_in
+        message = str(error)
         shown: AfflictError
         if isinstance(error, LogError):
             shown = type(error)(self.text(message))
-        elif 'no character "' in message or found_in(message) or found_in(said):
+        elif 'no character "' in message or self._secrets.named_in(message, said):
             shown = Refused(OUT_OF_VIEW)
         else:
             return error

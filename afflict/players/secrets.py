@@ -1,7 +1,7 @@
 """Who is kept from the players, and which words give them away."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from afflict.engine.history import History
@@ -15,20 +15,24 @@ from afflict.events.shared import Added
 from afflict.events.wording import folded
 from afflict.players.mentions import Mentions
 
+_WORD = re.compile(r"[^\W_]+")
+
 
 class Secrets:
     """Whoever was ever hidden, on any branch, stays so unless they are in plain sight now."""
 
-    def __init__(self, history: History) -> None:
-        hidings = list(_hidings(history))
-        present = history.state_at(history.head) if hidings else None
-        self.hidden: set[str] = set()
-        """By folded name."""
+    def __init__(self, histories: Sequence[History]) -> None:
+        self._hidden: set[str] = set()
         self._hidden_before: dict[str, int] = {}
-        spellings = self._sort_out(history, hidings, present) if present else set()
-        names = present.names.values() if present else ()
-        in_sight = [name for name in names if folded(name) not in self.hidden]
-        ordinary = _vocabulary(history.ruleset) if spellings else frozenset()
+        """Both by folded name."""
+        spellings, in_sight = set[str](), list[str]()
+        if hidings := list(_hidings(histories[0])):
+            ends = [(each, each.state_at(each.head)) for each in histories]
+            spellings = self._sort_out(hidings, ends)
+            names = (name for _, state in ends for name in state.names.values())
+            in_sight = [name for name in names if folded(name) not in self._hidden]
+        ordinary = _vocabulary(histories[0].ruleset) if spellings else frozenset()
+        self._spellings = spellings
         self.in_prose = Mentions(spellings, in_sight)
         self.in_data = Mentions(
             (name for name in spellings if folded(name) not in ordinary and not name.isdigit()),
@@ -37,31 +41,45 @@ class Secrets:
         """Leaves out names that are words of the game too, such as `A` or `poison`."""
 
     def __bool__(self) -> bool:
-        return bool(self.hidden or self._hidden_before)
+        return bool(self._hidden or self._hidden_before)
 
     def hides(self, name: str, number: int) -> bool:
         """Whether the one who had this name at entry `number` is hidden."""
         key = folded(name)
-        return key in self.hidden or number < self._hidden_before.get(key, 0)
+        return key in self._hidden or number < self._hidden_before.get(key, 0)
+
+    def named_in(self, message: str, command: str) -> bool:
+        """A message spells a name as it was added, so its `a` is not someone called `A`."""
+        return (
+            self.in_data.found_in(f"{message} {command}")
+            or not self._spellings.isdisjoint(_WORD.findall(message))
+            or not self._hidden.isdisjoint(_WORD.findall(folded(command)))
+        )
 
     def _sort_out(
-        self, history: History, hidings: list[tuple[Entry, list[str]]], present: AnyState
+        self, hidings: list[tuple[Entry, list[str]]], ends: list[tuple[History, AnyState]]
     ) -> set[str]:
-        current = history.on(history.branches.current)
-        live = present if current.branch == history.branch else current.state_at(current.head)
+        """Note who is hidden, and give every name that must not be said."""
+        history, live = ends[0]
+        if history.branch.name != history.branches.current:
+            current = history.on(history.branches.current)
+            live = current.state_at(current.head)
+
+        def in_plain_sight(name: str) -> bool:
+            here = all(_hidden_in(state, name) is False for _, state in ends)
+            return here and not _hidden_in(live, name)
+
         spellings = set()
         for entry, names in hidings:
-            revealed = [n for n in names if _hidden_in(present, n) is False]
-            revealed = [n for n in revealed if not _hidden_in(live, n)]
+            revealed = list(filter(in_plain_sight, names))
             secret = set(names).difference(revealed)
             spellings |= secret
-            self.hidden.update(map(folded, secret))
-            if revealed:
+            self._hidden.update(map(folded, secret))
+            for history, present in ends if revealed else ():
                 self._find_namesakes(history, entry, revealed, present)
-            elif len(names) > 1 or " count=" in entry.command:
-                stem = names[0].removesuffix("1")
-                if _hidden_in(present, stem) is not False:
-                    spellings.add(stem)
+            stem = names[0].removesuffix("1")
+            if " count=" in entry.command and not revealed and not in_plain_sight(stem):
+                spellings.add(stem)
         return spellings
 
     def _find_namesakes(
@@ -114,4 +132,4 @@ def _vocabulary(ruleset: AnyRuleset) -> frozenset[str]:
         [(rule.id, rule.text) for rule in ruleset.rules.values()],
         [*ruleset.timers, *ruleset.language.commands],
     )
-    return frozenset(re.findall(r"[^\W_]+", folded(str(sources))))
+    return frozenset(_WORD.findall(folded(str(sources))))

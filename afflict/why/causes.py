@@ -43,8 +43,8 @@ class Story:
     def steps(self, search: Search) -> tuple[Step, ...]:
         found = {finding.ref: finding for finding in search.findings}
         self.gaps |= search.gaps
-        for ref in sorted(found):
-            self._follow(ref)
+        for ref in sorted(found, key=lambda ref: (found[ref].missed is not None, ref)):
+            self._follow(ref, brief=found[ref].missed is not None)
             self._links.setdefault(ref, _Link(ref, (self._event(ref).rule,)))
         for number in {number for number, _ in self._links}:
             for index, event in enumerate(self._entry(number).events):
@@ -64,9 +64,10 @@ class Story:
     def _event(self, ref: Ref) -> Event:
         return self._entry(ref[0]).events[ref[1]]
 
-    def _follow(self, start: Ref) -> None:
+    def _follow(self, start: Ref, *, brief: bool) -> None:
+        """A `brief` chain is someone else's story, and keeps only its two ends."""
         chain: list[_Link] = []
-        entries, ref = set[int](), start
+        entries, ref, event = set[int](), start, self._event(start)
         while ref not in self._followed:
             self._followed.add(ref)
             entries.add(ref[0])
@@ -81,7 +82,9 @@ class Story:
                 self.gaps.add(chain[-1].ref)
                 break
             ref = event.cause
-        if len(chain) > 2 * _ENDS_OF_A_CHAIN + 2 and not self._everything:
+        if brief and not self._everything:
+            del chain[1 : -1 if event.cause is None else None]
+        elif len(chain) > 2 * _ENDS_OF_A_CHAIN + 2 and not self._everything:
             self.gaps.add(chain[_ENDS_OF_A_CHAIN - 1].ref)
             del chain[_ENDS_OF_A_CHAIN:-_ENDS_OF_A_CHAIN]
         self._links |= {link.ref: link for link in chain}
