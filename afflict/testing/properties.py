@@ -181,7 +181,8 @@ def sheets_can_be_shown(script: Script) -> None:
 
 def players_never_see_the_hidden(script: Script) -> None:
     with begun(script) as campaign:
-        list(played(campaign, (line for line in script[1:] if "hidden=no" not in line)))
+        lines = (line for line in script[1:] if not (HIDDEN in line and "hidden=no" in line))
+        list(played(campaign, lines))
         view = campaign.view(player=True)
         told = [line.text for line in view.story(full=True)]
         for each in (*told, *map(entry_record, view.entries()), view.sheets()):

@@ -1,0 +1,71 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+from afflict import plugin, rulesets
+from afflict.rulesets import BrokenRuleset, find_ruleset
+
+IMPORTS = "from typing import Annotated"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (IMPORTS, "import leeches", "failed with ModuleNotFoundError: No module named 'leeches'"),
+        (IMPORTS, "def (", "failed with SyntaxError"),
+        ("class Fever(p.Ruleset[Patient, Settings])", "class Fever", "not a subclass"),
+        ('name = "fever"', 'name = "ague"', 'name = "ague", which must be "fever"'),
+        ('name = "fever"', "", "it has no name"),
+        ("character_type, settings_type = Patient,", "settings_type =", "its character_type must"),
+        ("stage: int = 0", "stage: int", "Patient.stage needs a default"),
+        ('tag="staged"', 'tag="saved"', r'two events have the tag "saved" \(.*Saved and .*Staged'),
+        ('tag="staged"', 'tag="added"', 'two events have the tag "added"'),
+        (', tag="staged"', "", "the event Staged needs a tag"),
+        ("class Cure(p.Command)", "class Wait(p.Command)", 'two commands have the verb "wait"'),
+        ("class Cure(p.Command)", "class Expect(p.Command)", '"expect" belongs to the engine'),
+        ('p.Rule("cure"', 'p.Rule("save"', 'two rules have the id "save"'),
+        ("who: p.Name", "who: str", "Expose.who is not annotated with a kind"),
+        ("difficulty: p.Positive", "difficulty: int", "Settings.difficulty is not annotated"),
+        ('settings=("interval",)', 'settings=("pace",)', '"pace", which is not a setting'),
+        ('name = "fever"', 'name = "fever"; required_traits = ("stage",)', 'trait "stage"'),
+        ("passed: bool", "passed: list[int] | set[int]", "array-like"),
+    ],
+)
+def test_a_broken_plugin_is_refused_with_the_cause(install_changed_fever, old, new, message):
+    install_changed_fever((old, new))
+    with pytest.raises(BrokenRuleset, match=f'"fever" from changed-fever cannot be .*{message}'):
+        find_ruleset("fever")
+
+
+def test_two_packages_may_not_share_a_name(install_changed_fever):
+    install_changed_fever(package="one")
+    install_changed_fever(package="two")
+    with pytest.raises(BrokenRuleset, match=r"from one and two .*registered twice"):
+        find_ruleset("fever")
+
+
+def test_a_plugin_cannot_stand_in_for_a_built_in_ruleset(install_changed_fever):
+    install_changed_fever(name="dice-pool")
+    assert "hit" in find_ruleset("dice-pool").language.commands
+
+
+def test_a_broken_plugin_spoils_nothing_else(install_changed_fever, run):
+    install_changed_fever((IMPORTS, "import leeches"))
+    assert "leeches" in run("do", "a.afflict", "ruleset fever", status=2)
+    assert not Path("a.afflict").exists()
+    run("do", "b.afflict", "ruleset dice-pool")
+    assert "wait DURATION" in run("help", "wait")
+
+
+def test_the_built_in_rulesets_use_only_what_plugins_have():
+    offered = {*plugin.__all__, *vars(plugin.wording)}
+    lacking = {
+        f"{file.name}: {name.name}"
+        for file in Path(rulesets.__file__).parent.glob("*/*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("afflict.e")
+        for name in node.names
+        if name.name not in offered
+    }
+    assert not lacking
