@@ -5,8 +5,10 @@ import click
 from afflict.campaign import Campaign, begins_campaign
 from afflict.cli import options
 from afflict.engine.expect import is_expectation
+from afflict.events.branches import MAIN
 from afflict.events.entry import Entry
-from afflict.events.errors import LogError
+from afflict.events.errors import FileTaken, LogError
+from afflict.events.wording import folded
 from afflict.narration import Line
 from afflict.terminal import print_json, print_lines
 from afflict.view import entry_record
@@ -43,11 +45,13 @@ def command(
     """
     is_new = not file.exists()
     if is_new:
-        if not begins_campaign(line):
-            raise LogError(f"{file} does not exist; only a `ruleset` command makes a new log")
-        Campaign.create(line, file, author=author, request_id=request_id).close()
-    with Campaign.open(file, branch=branch, author=author) as campaign:
-        with options.projected_errors(campaign, player):
+        _check_beginning(file, line, branch, expect_head)
+        try:
+            Campaign.create(line, file, author=author, request_id=request_id).close()
+        except FileTaken:  # Another process was quicker, perhaps with this very request.
+            is_new = False
+    with options.open_campaign(file, branch, player, read_only=False, author=author) as campaign:
+        with options.projected_errors(campaign, player, line):
             if is_expectation(line):
                 campaign.check(line)
                 entry = None
@@ -56,6 +60,15 @@ def command(
             else:
                 entry = campaign.submit(line, request_id=request_id, expected_head=expect_head)
         _answer(campaign, entry, as_json=as_json, full=full, player=player)
+
+
+def _check_beginning(file: Path, line: str, branch: str | None, expect_head: int | None) -> None:
+    if not begins_campaign(line):
+        raise LogError(f"{file} does not exist; only a `ruleset` command makes a new log")
+    if branch and folded(branch) != MAIN:
+        raise LogError(f"{file} does not exist, and a new log has only the branch {MAIN}")
+    if expect_head:
+        raise LogError(f"{file} does not exist, so it is not at entry {expect_head}")
 
 
 def _answer(
