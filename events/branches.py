@@ -1,6 +1,7 @@
 """The branches of a log, and the journal that records their making and switching."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 
@@ -13,6 +14,7 @@ from afflict.events.wording import folded, listed
 
 MAIN = "main"
 JOURNAL_LINE = 0
+_MOST_LISTED = 20
 
 
 class Branch(Frozen, tag="branch", forbid_unknown_fields=True):
@@ -50,6 +52,8 @@ class Branches:
         self.journal: list[Branch | Switch] = []
         self.current = MAIN
         self._by_name: dict[str, Branch] = {}
+        self._by_line: dict[int, Branch] = {}
+        self._depths: dict[str | None, int] = {}
         self._last_hash = GENESIS
         self._rollbacks = self._log.rollbacks
 
@@ -67,7 +71,8 @@ class Branches:
         self.journal.append(record)
         self._last_hash = digest
         if isinstance(record, Branch):
-            self._by_name[folded(record.name)] = record
+            self._by_name[folded(record.name)] = self._by_line[record.line] = record
+            self._depths[record.name] = self._depths.get(record.parent, -1) + 1
         else:
             self.current = record.name
 
@@ -89,14 +94,19 @@ class Branches:
         if name not in self:
             if not self._by_name:
                 raise DamagedLog(f"{self._log.name} is damaged: it has no branches")
-            raise LogError(f'no branch "{name}"; there is {listed(each.name for each in self)}')
+            names = listed(each.name for each in islice(self, _MOST_LISTED))
+            more = ", …" * (len(self) > _MOST_LISTED)
+            raise LogError(f'no branch "{name[:200]}"; there is {names}{more}')
         return self._by_name[folded(name)]
 
     def on_line(self, line: int) -> Branch:
-        for branch in self:
-            if branch.line == line:
-                return branch
-        raise DamagedLog(f"{self._log.name} is damaged: it has entries of no branch")
+        if line not in self._by_line:
+            raise DamagedLog(f"{self._log.name} is damaged: it has entries of no branch")
+        return self._by_line[line]
+
+    def depth(self, branch: Branch) -> int:
+        """How many branches lie between it and `main`, counting itself."""
+        return self._depths[branch.name]
 
     def lineage(self, name: str) -> list[tuple[Branch, int]]:
         """The branches that wrote this one's past, oldest first, each with its last entry."""

@@ -1,0 +1,108 @@
+"""Where two branches part, what differs after that, and how each ends."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from afflict.campaign import Campaign
+from afflict.diff.changes import Change, Side, changes_in
+from afflict.diff.values import ValueChange, columns, compare_sheets
+from afflict.engine.alignment import aligned, last_shared
+from afflict.engine.history import History
+from afflict.events.event import Frozen
+from afflict.events.wording import counted
+from afflict.narration import Line, Style
+from afflict.projection import projection_for
+from afflict.view import sheets_of
+
+__all__ = ["Change", "Difference", "Side", "ValueChange", "compare", "diff"]
+
+MOST_CHANGES = 1000
+_MOST_EVENTS = 10
+_MOST_UNCHANGED = 12
+
+
+class Difference(Frozen):
+    a: str
+    b: str
+    shared: int
+    """The last entry that they have in common."""
+    changes: tuple[Change, ...]
+    more: bool
+    """Whether `changes` stops at a limit."""
+    values: tuple[ValueChange, ...]
+    """What differs at the end."""
+    same: tuple[tuple[str, str], ...]
+    """Everyone whose final sheets are equal, and their condition."""
+    sheets: tuple[dict[str, Any], dict[str, Any]]
+
+    def lines(self, *, full: bool = False) -> Iterator[Line]:
+        """A flood of events in one entry is cut short, unless `full`."""
+        where = f"after entry {self.shared}" if self.shared else "at their first entry"
+        if self.changes:
+            yield Line(f"{self.a} (-) and {self.b} (+) part {where}.", "summary", 0)
+        else:
+            shared = f"They share {counted(self.shared, 'entry', 'entries')}"
+            yield Line(f"No event differs between {self.a} and {self.b}. {shared}.", "summary", 0)
+        for change in self.changes:
+            yield from _change_lines(change, None if full else _MOST_EVENTS)
+        if self.more:
+            yield Line("More entries differ; a full diff lists them all.", "quiet", 0)
+        rows = [(Line("Final sheets", "command", 0), self.a, self.b)]
+        for value in self.values:
+            rows.append((Line(f"{value.who} {value.key}".strip(), "summary"), value.a, value.b))
+        shown = self.same if full else self.same[:_MOST_UNCHANGED]
+        rows += [(Line(who, "quiet"), condition, "the same") for who, condition in shown]
+        yield from columns(rows)
+        if others := len(self.same) - len(shown):
+            yield Line(f"And {others:,} more who are the same on both.", "quiet")
+
+
+def _change_lines(change: Change, most: int | None) -> Iterator[Line]:
+    a, b = change.a, change.b
+    sides: list[tuple[str, Side, Style]] = []
+    sides += [("-", a, "quiet")] if a else []
+    sides += [("+", b, "event")] if b else []
+    if a and b and a.command == b.command:
+        number = a.entry if a.entry == b.entry else f"{a.entry}→{b.entry}"
+        yield Line(f"  {number}. {a.command}", "command", 0)
+    else:
+        for sign, side, _ in sides:
+            yield Line(f"{sign} {side.entry}. {side.command}", "command", 0)
+    for sign, side, style in sides:
+        shown = side.events[:most]
+        yield from (Line(f"{sign} {text}", style, 2) for text in shown)
+        if rest := len(side.events) - len(shown):
+            yield Line(f"{sign} and {counted(rest, 'more event')}", "quiet", 2)
+
+
+def diff(
+    campaign: Campaign, a: str, b: str, *, player: bool = False, limit: int | None = MOST_CHANGES
+) -> Difference:
+    """Compare two branches by name. At most `limit` changed entries are listed."""
+    with campaign.lock:
+        history = campaign.history
+        return compare(history.on(a), history.on(b), player=player, limit=limit)
+
+
+def compare(
+    a: History, b: History, *, player: bool = False, limit: int | None = MOST_CHANGES
+) -> Difference:
+    projection, ruleset = projection_for(a, b, player=player), a.ruleset
+    shared = last_shared(a, b)
+    found = changes_in(
+        aligned(a, b, shared + 1), a.state_at(shared).time_ms, ruleset, projection.entry
+    )
+    listed = tuple(islice(found, limit))
+    ours, theirs = (projection.state(each.state_at(each.head)) for each in (a, b))
+    values, same = compare_sheets(ruleset, ours, theirs)
+    return Difference(
+        a=projection.text(a.branch.name),
+        b=projection.text(b.branch.name),
+        shared=shared,
+        changes=listed,
+        more=next(found, None) is not None,
+        values=tuple(values),
+        same=tuple(same),
+        sheets=(sheets_of(ruleset, ours), sheets_of(ruleset, theirs)),
+    )

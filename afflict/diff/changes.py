@@ -1,0 +1,156 @@
+"""The events that differ between two branches. Events are compared by what they tell."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from afflict.engine.alignment import Pair
+from afflict.engine.replayer import words_and_rolls
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.entry import Entry
+from afflict.events.event import Event, Frozen
+from afflict.events.shared import Waited
+from afflict.events.wording import duration
+
+_FARTHEST_MOVE = 2000
+"""How many changed entries away an event is still known again."""
+
+
+class Side(Frozen):
+    entry: int
+    command: str
+    events: tuple[str, ...]
+    """What it tells that the other branch does not."""
+
+
+class Change(Frozen):
+    """An entry that differs, or that only one of the branches has."""
+
+    a: Side | None
+    b: Side | None
+
+
+@dataclass(slots=True)
+class _Told:
+    event: Event
+    gist: str
+    """What it tells, were the clock at zero."""
+    matched: bool = False
+
+
+class _Telling:
+    """One side of a pair, with the events that are yet to be found on the other side."""
+
+    def __init__(self, entry: Entry, start_ms: int, ruleset: AnyRuleset) -> None:
+        self.entry = entry
+        self.words = words_and_rolls(ruleset, entry.command)[0]
+        self.passes_time = _end_ms(entry, start_ms) > start_ms
+        self._told = [_Told(event, gist) for event in entry.events if (gist := _gist(event, entry))]
+
+    def unmatched(self) -> list[_Told]:
+        return [told for told in self._told if not told.matched]
+
+    def side(self) -> Side:
+        timed = any(isinstance(event, Waited) for event in self.entry.events)
+        events = (
+            f"[{duration(event.time_ms)}] " * (timed and not isinstance(event, Waited))
+            + event.tell()
+            for event in (told.event for told in self.unmatched())
+        )
+        return Side(self.entry.number, self.entry.command, tuple(events))
+
+
+def _gist(event: Event, entry: Entry) -> str:
+    # An undo or a redo tells an entry's number, which may have shifted.
+    return event.tag if entry.restores else structs.replace(event, time_ms=0).tell()
+
+
+def _end_ms(entry: Entry | None, start_ms: int) -> int:
+    return entry.events[-1].time_ms if entry and entry.events else start_ms
+
+
+class _Unmatched:
+    """Events of both sides that wait to be met by their like from the other."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[tuple[int, Hashable], deque[_Told]] = {}
+
+    def meet(self, side: int, telling: _Telling, since_ms: int = 0) -> None:
+        for told in telling.unmatched():
+            key = told.gist, told.event.time_ms - since_ms
+            if self._waiting.get((1 - side, key)):
+                told.matched = self._pop(1 - side, key).matched = True
+            else:
+                self._waiting.setdefault((side, key), deque()).append(told)
+
+    def forget(self, side: int, telling: _Telling) -> None:
+        for told in telling.unmatched():
+            self._pop(side, (told.gist, told.event.time_ms))
+
+    def _pop(self, side: int, key: Hashable) -> _Told:
+        told = self._waiting[side, key].popleft()
+        if not self._waiting[side, key]:
+            del self._waiting[side, key]
+        return told
+
+
+_Tellings = tuple[_Telling | None, _Telling | None]
+
+
+def changes_in(
+    pairs: Iterable[Pair], start_ms: int, ruleset: AnyRuleset, project: Callable[[Entry], Entry]
+) -> Iterator[Change]:
+    """What differs. An event that only moved with the clock, or to another entry, does not."""
+    moved, held = _Unmatched(), deque[_Tellings]()
+
+    def release() -> Iterator[Change]:
+        a, b = tellings = held.popleft()
+        for side, telling in _passing_time(tellings):
+            moved.forget(side, telling)
+        if _differ(a, b):
+            yield Change(a.side() if a else None, b.side() if b else None)
+
+    for tellings in _unlike(pairs, start_ms, ruleset, project):
+        for side, telling in _passing_time(tellings):
+            moved.meet(side, telling)
+        held.append(tellings)
+        if len(held) > _FARTHEST_MOVE:
+            yield from release()
+    while held:
+        yield from release()
+
+
+def _passing_time(tellings: _Tellings) -> list[tuple[int, _Telling]]:
+    """Only what the clock or the turn order brings about can move from one entry to another."""
+    return [(side, each) for side, each in enumerate(tellings) if each and each.passes_time]
+
+
+def _differ(a: _Telling | None, b: _Telling | None) -> bool:
+    return not a or not b or a.words != b.words or bool(a.unmatched() or b.unmatched())
+
+
+def _unlike(
+    pairs: Iterable[Pair], start_ms: int, ruleset: AnyRuleset, project: Callable[[Entry], Entry]
+) -> Iterator[_Tellings]:
+    a_ms = b_ms = start_ms
+    for a, b in pairs:
+        if not (a and b and _same_facts(a, b)):
+            ours = _Telling(project(a), a_ms, ruleset) if a else None
+            theirs = _Telling(project(b), b_ms, ruleset) if b else None
+            if ours and theirs:
+                for a_since, b_since in ((0, 0), (a_ms, b_ms)):  # By the clock, or by the entry.
+                    within = _Unmatched()
+                    within.meet(0, ours, a_since)
+                    within.meet(1, theirs, b_since)
+            if _differ(ours, theirs):
+                yield ours, theirs
+        a_ms, b_ms = _end_ms(a, a_ms), _end_ms(b, b_ms)
+
+
+def _same_facts(a: Entry, b: Entry) -> bool:
+    """Whether they are equal but for `cause`, an event's last field. It spares telling them."""
+    return a.command == b.command and [structs.astuple(event)[:-1] for event in a.events] == [
+        structs.astuple(event)[:-1] for event in b.events
+    ]

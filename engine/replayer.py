@@ -1,0 +1,176 @@
+"""Playing one command onto an amended branch: its identity, its dice, and its conflicts."""
+
+from bisect import bisect_left
+from itertools import chain, takewhile
+from typing import NamedTuple
+
+from afflict.engine.conflicts import DROP, INSERTED, Conflict, Settlements
+from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll
+from afflict.engine.game import Game
+from afflict.engine.history import History
+from afflict.engine.identities import identity_for_amended, unused_identity
+from afflict.engine.kept_dice import Clash, KeptDice, OldRoll, OldRolls, rolls_of
+from afflict.engine.language import Parsed, split_rolls
+from afflict.engine.ledger import Ledger
+from afflict.engine.refusals import Refused, shortened
+from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.setup import Redo, Undo
+from afflict.events.entry import Entry
+from afflict.events.state import Identity
+
+
+def words_and_rolls(ruleset: AnyRuleset, command: str) -> tuple[str, str]:
+    """A stored command without its dice, and the dice."""
+    if " rolls " not in command or ruleset.language.grammar(command.partition(" ")[0]).free_text:
+        return command, ""
+    words, rolls = split_rolls(command)
+    return " ".join(words), rolls
+
+
+class _Step(NamedTuple):
+    """A command that is about to be played, and what it brings along."""
+
+    parsed: Parsed
+    origin: int
+    author: str
+    identity: Identity | None
+    own: dict[str, OldRoll]
+    clause: str
+    new_dice: str = ""
+    seed: int | None = None
+
+
+class _Dropped(Exception):
+    """Stops a command at the clash that it is left out for."""
+
+
+class Replayer:
+    """Each method that plays gives the new entry, or None where the command is left out.
+
+    It goes on past an open conflict, with seeded dice or without the command, to find the rest.
+    A command is known by its origin: its entry's number on the parent, or 0 if it is inserted.
+    """
+
+    def __init__(self, parent: History, history: History, settlements: Settlements) -> None:
+        self.ledger = Ledger(history)
+        self.conflicts: list[Conflict] = []
+        self.remarks: list[str] = []
+        self._parent = parent
+        self._ruleset = history.ruleset
+        self._branch = branch = history.branch
+        self._settlements = settlements
+        first = branch.at + 1
+        spans = takewhile(lambda span: span[1] >= first, parent.spans_in_effect(branch.replayed_to))
+        self._standing = sorted((max(low, first), high) for low, high in spans)
+        standing = chain.from_iterable(parent.entries(*span) for span in self._standing)
+        self._rolls = OldRolls(parent, standing)
+        self._needed: set[str] = set()
+
+    def unneeded(self) -> list[OldRoll]:
+        """The typed rolls that nothing calls for any more."""
+        return [roll for key, roll in self._rolls.typed.items() if key not in self._needed]
+
+    def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
+        """The new command. If the rules refuse it, so is the whole amend."""
+        parsed, clause = self.ledger.parse(line), ""
+        identity = None if isinstance(parsed.command, Undo | Redo) else self._identity_of(parsed)
+        if replaced and replaced.command.partition(" ")[0] == parsed.command.verb:
+            clause = words_and_rolls(self._ruleset, replaced.command)[1]
+        if replaced and replaced.identity and identity:
+            self._rolls.pass_on(replaced.identity, identity)
+        own = {roll.event.dice.key: roll for roll in rolls_of(replaced)} if replaced else {}
+        origin, seed = (replaced.number, replaced.seed) if replaced else (0, None)
+        author = self._branch.author
+        return self._append(
+            _Step(parsed, origin, author, identity, own, clause, parsed.rolls, seed)
+        )
+
+    def _identity_of(self, parsed: Parsed) -> Identity | None:
+        # Only deciding a command tells what kind of identity it asks for.
+        game = Game(self._ruleset, self._parent.state_at(self._branch.at))
+        _, natural = game.decide(parsed.command, self._branch.at + 1, TypedDice(AUTO_REST))
+        return identity_for_amended(self._parent, self._branch, natural)
+
+    def play_later(self, old: Entry, *, identity_taken: bool) -> Entry | None:
+        """One of the parent's later commands."""
+        identity = old.identity
+        if identity and identity_taken:
+            identity = unused_identity(self._parent, self._branch, identity[0], self.ledger.state)
+        if identity and old.identity:
+            self._rolls.pass_on(old.identity, identity)
+        own = {roll.event.dice.key: roll for roll in rolls_of(old)}
+        return self._play(old, old.number, own, identity)
+
+    def enter_again(self, undone: Entry, origin: int) -> Entry | None:
+        """One of the new branch's own commands, which `redo` can no longer put back."""
+        own = {self._rolls.old_key(roll.event.dice.key): roll for roll in rolls_of(undone)}
+        return self._play(undone, origin, own, undone.identity)
+
+    def _play(
+        self, old: Entry, origin: int, own: dict[str, OldRoll], identity: Identity | None
+    ) -> Entry | None:
+        try:
+            parsed = self.ledger.parse(old.command)
+            return self._append(_Step(parsed, origin, old.author, identity, own, parsed.rolls))
+        except Refused as refusal:
+            id_, words = str(origin or INSERTED), words_and_rolls(self._ruleset, old.command)[0]
+            answer = self._settlements.answer(id_, refused=True)
+            problem = f"now refused: {refusal}"
+            self._leave_out(Conflict(id_, origin, words, "refused", problem, settlement=answer))
+            return None
+
+    def _append(self, step: _Step) -> Entry | None:
+        parsed, origin, author, identity, own, clause, new_dice, seed = step
+        found: list[Conflict] = []
+
+        def settle(clash: Clash) -> TypedRoll:
+            conflict, roll = self._settled(origin, parsed.text, clash)
+            found.append(conflict)
+            if conflict.settlement == DROP or not (conflict.settlement or self._matters(origin)):
+                raise _Dropped
+            return roll
+
+        manual = self.ledger.state.manual_dice
+        dice = KeptDice(own, clause, new_dice, self._rolls, settle, manual=manual)
+        try:
+            entry = self.ledger.append(
+                parsed, author, dice=dice, identity=identity, source=origin, seed=seed
+            )
+        except _Dropped:
+            self._leave_out(found[-1])
+            return None
+        self.conflicts += found
+        if dice.kept and self._matters(origin):
+            self._needed.update(key for key in dice.kept if key in self._rolls.typed)
+        return entry
+
+    def _settled(self, origin: int, words: str, clash: Clash) -> tuple[Conflict, TypedRoll]:
+        """A clash as a conflict, and the dice to go on with."""
+        mark, request, typed, why = clash
+        id_ = f"{origin or INSERTED}.{mark}"
+        answer = self._settlements.answer(id_)
+        roll = () if answer in ("", DROP) else parse_roll(answer)
+        problem = f"a new roll is needed, {request}"
+        if typed:
+            problem = f"{shortened(typed)} no longer fits {request} ({why})"
+        if misfit := request.misfit(roll):
+            problem, answer, roll = f"{shortened(answer)} does not fit {request} ({misfit})", "", ()
+        conflict = Conflict(
+            id_, origin, words, "dice" if typed else "missing", problem, request, typed, answer
+        )
+        return conflict, roll
+
+    def _matters(self, origin: int) -> bool:
+        """A later command does not, if it was undone for good."""
+        if origin <= self._branch.at + (self._branch.amends != "insert"):
+            return True
+        index = bisect_left(self._standing, origin, key=lambda span: span[1])
+        return index < len(self._standing) and self._standing[index][0] <= origin
+
+    def _leave_out(self, conflict: Conflict) -> None:
+        if conflict.settlement or self._matters(conflict.entry):
+            self.conflicts.append(conflict)
+        else:
+            self.remarks.append(
+                f"Entry {conflict.entry} was undone and no longer plays, so it is left out."
+            )
