@@ -64,9 +64,9 @@ def _flush_output() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         discard_output()
-    except OSError as error:
+    except OSError:
         discard_output()
-        raise OSError(error.errno, error.strerror, "standard output") from error
+        raise
 
 
 def _fail(message: str, status: int) -> None:

@@ -1,0 +1,97 @@
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from soak.damage import Damage
+from soak.process import afflict, preload
+
+PAGE = 4096
+READERS = ["show", "log", "replay", "why John hp", "export --format jsonl", "forecast", "do undo"]
+
+
+def test_flipped_bits_never_give_a_wrong_answer(tmp_path):
+    damage, random = Damage(tmp_path), Random(1)
+    # A page's header is at its start, and its rows and index entries fill it from the end.
+    starts = range(0, len(damage.sound), PAGE)
+    edges = [start + offset for start in starts for offset in (*range(12), *range(PAGE - 20, PAGE))]
+    used = [offset for offset, byte in enumerate(damage.sound) if byte]
+    tally = damage.judge(damage.flips([*range(108), *edges, *random.sample(used, 200)], random))
+    assert tally["refused by a reading, and by verify"] > 100
+
+
+def test_every_bit_of_a_row_number_is_checked(tmp_path):
+    damage = Damage(tmp_path)
+    last_bytes = [damage.sound.index(b"\x90\x80\x80\x80" + bytes([n])) + 4 for n in range(1, 9)]
+    assert not damage.judge(damage.flips(last_bytes * 16, Random(2)))["harmless"]
+
+
+def test_a_cut_off_log_is_never_taken_for_a_whole_one(tmp_path):
+    damage = Damage(tmp_path)
+    size = len(damage.sound)
+    tally = damage.judge(damage.cuts([*range(0, size, 1024), 1, 99, size - 1]))
+    assert list(tally) == ["refused by a reading, and by verify"]
+
+
+def run_sql(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(sql)
+
+
+def foreign_database(path):
+    path.unlink()
+    run_sql(path, "CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.write_bytes(b""), "is empty"),
+        (lambda path: path.write_text("ruleset dice-pool\n" * 50), "not an afflict log"),
+        (foreign_database, "a database, but not an afflict log"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "a newer afflict"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-PAGE]), "cut off"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-9]), "cut off"),
+        (lambda path: run_sql(path, "DELETE FROM records WHERE id = 4294967299"), "cut off"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"=30", b"=31")), "entry 3"),
+        (lambda path: path.write_bytes(path.read_bytes().replace(b"ATE", b"\xffTE")), "damaged"),
+    ],
+)
+def test_each_command_names_the_cause_and_leaves_the_file_alone(log, spoil, cause):
+    preload(*(words.split()[0] for words in READERS))
+    spoil(log)
+    before = log.read_bytes()
+    for verb, *rest in map(str.split, READERS):
+        outcome = afflict(log.parent, verb, log.name, *rest)
+        assert outcome.status == 2 and cause in outcome.err, (verb, outcome.err)
+    assert afflict(log.parent, "verify", log.name).status in (1, 2)
+    assert log.read_bytes() == before
+    assert list(log.parent.iterdir()) == [log]
+
+
+def test_reading_a_sound_log_leaves_its_bytes_and_its_date(log):
+    before = log.read_bytes(), log.stat().st_mtime_ns
+    for verb, *rest in map(str.split, [*READERS[:-1], "verify"]):
+        assert afflict(log.parent, verb, log.name, *rest).status == 0
+    assert (log.read_bytes(), log.stat().st_mtime_ns) == before
+    assert list(log.parent.iterdir()) == [log]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run s --log mine",
+        "import e.jsonl mine",
+        "recover c.afflict mine",
+        "export c.afflict --format csv -o mine",
+    ],
+)
+def test_no_command_overwrites_a_file(log, words):
+    folder = log.parent
+    (folder / "s").write_text("ruleset dice-pool")
+    (folder / "e.jsonl").write_text(afflict(folder, "export", log.name, "--format", "jsonl").out)
+    (folder / "mine").write_text("years of notes")
+    outcome = afflict(folder, *words.split())
+    assert outcome.status == 2 and "already exists" in outcome.err
+    assert (folder / "mine").read_text() == "years of notes"
