@@ -1,6 +1,6 @@
 """All that a ruleset is written with. The built-in ones use nothing more."""
 
-from afflict.engine import limits
+from afflict.engine import chances, limits, prospects
 from afflict.engine.command import Command, Positional, RestOfLine
 from afflict.engine.keys import Rows
 from afflict.engine.kinds import (
@@ -25,6 +25,7 @@ from afflict.engine.kinds import (
 from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
 from afflict.engine.rule import Rule, Source, timer
 from afflict.engine.ruleset import (
+    AnyRuleset,
     BaseSettings,
     Condition,
     Gauge,
@@ -38,15 +39,18 @@ from afflict.engine.words import quoted
 from afflict.events import wording
 from afflict.events.event import About, AnyState, Event, Rolled, Shift
 from afflict.events.shared import Spared
-from afflict.events.state import Character, Ref, State, Value
+from afflict.events.state import Character, CharacterT, Ref, SettingsT, State, Value
+from afflict.events.telling import Mergeable
 
 __all__ = [
     "NAME",
     "YES_NO",
     "About",
+    "AnyRuleset",
     "AnyState",
     "BaseSettings",
     "Character",
+    "CharacterT",
     "Choice",
     "Command",
     "Condition",
@@ -60,6 +64,7 @@ __all__ = [
     "LimitExceeded",
     "ListOf",
     "Malformed",
+    "Mergeable",
     "Name",
     "Number",
     "OrNone",
@@ -75,6 +80,7 @@ __all__ = [
     "Rule",
     "Ruleset",
     "Scene",
+    "SettingsT",
     "Sheet",
     "Shift",
     "Source",
@@ -85,7 +91,9 @@ __all__ = [
     "Time",
     "Value",
     "Yes",
+    "chances",
     "limits",
+    "prospects",
     "quoted",
     "shortened",
     "timer",

@@ -64,7 +64,10 @@ class SetDice(Command):
 
 
 class SetRule(Command):
-    """Change settings from here on. Timers that are already running keep their times."""
+    """Change settings from here on. Timers that are already running keep their times.
+
+    In a script, `file=house.toml` stands for the settings in that file.
+    """
 
     verb = "rule"
     examples = ("rule round_length=10s",)

@@ -4,6 +4,7 @@ The engine reads no file. The values are put into the command here, so the log h
 only a caller that comes through this module can have a file read.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -68,27 +69,36 @@ def _file_in(word: str) -> str:
 def read_rules(path: FilePath, ruleset: AnyRuleset) -> str:
     """A file's settings as `key=value` words, all checked. A refusal names the file."""
     try:
-        return " ".join(_settings(_document(Path(path)), ruleset))
+        return " ".join(_settings(_document(_text(Path(path))), ruleset))
     except Refused as error:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _document(path: Path) -> dict[str, Any]:
-    import tomllib
-
+def _text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_FILE_BYTES + 1)
         if len(data) > MOST_FILE_BYTES:
             raise LimitExceeded("a file of house rules may hold at most 1 MB")
-        return tomllib.loads(data.decode("utf-8-sig"))
+        return data.decode("utf-8-sig")
     except OSError as error:
         raise Malformed(error.strerror) from None
     except UnicodeDecodeError:
         raise Malformed("this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _document(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        hint = 'text goes in straight quotes, as in round_length = "10s"'
-        raise Malformed(f"this is not TOML: {error}; {hint}") from None
+        problem = f"this is not TOML: {error}"
+        if place := re.search(r"\(at line (\d+), column \d+\)$", problem):
+            line = text.split("\n")[int(place[1]) - 1].removesuffix("\r")
+            problem += f" in {shortened(line)!r}"  # As a repr, it shows what an editor hides.
+        hint = 'write a setting as round_length = "10s", with plain spaces and straight quotes'
+        raise Malformed(f"{problem}; {hint}") from None
 
 
 def _settings(document: dict[str, Any], ruleset: AnyRuleset) -> Iterable[str]:
@@ -154,11 +164,11 @@ def _word(given: object) -> str:
         if any(isinstance(item, list | dict) for item in given):
             raise Malformed("a list holds only plain values")
         return ",".join(map(_item, given)) or "none"
-    if isinstance(given, str):
-        return ",".join(map(_item, split_list(given.replace(" %", "%")))) or quoted("")
-    return _item(given)
+    return ",".join(map(_item, split_list(spoken(given).replace(" %", "%")) or [""]))
 
 
 def _item(given: object) -> str:
     text = unquoted(tidy(quoted(unquoted(spoken(given)))))
+    if not text:
+        raise Malformed("a value is empty")
     return text if text.lower() == "none" else quoted(text)

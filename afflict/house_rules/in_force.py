@@ -10,6 +10,7 @@ from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.words import unquoted
 from afflict.events.event import AnyState, Frozen
 from afflict.events.state import Value
+from afflict.moments import state_at
 from afflict.narration import Line
 from afflict.view import View
 
@@ -78,8 +79,6 @@ class RulesInForce(Frozen):
 
 
 def rules_in_force(view: View, at: int | str | None = None) -> RulesInForce:
-    from afflict.moments import state_at
-
     return rules_of(view.ruleset, state_at(view, at))
 
 

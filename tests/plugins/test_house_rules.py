@@ -89,6 +89,8 @@ def test_files_as_people_save_them(content):
     ("content", "message"),
     [
         ("capp = 3", 'no setting "capp"; did you mean cap'),
+        ('cap = ""', "cap: a value is empty"),
+        ("cap =\u00a03", r"in 'cap =\\xa03'.*plain spaces"),
         ("cap = 0", "cap: 0 is outside the range"),
         ("cap = true", 'cap: "yes" is not a whole number'),
         ("cap = 1.5", "cap: .* is not a whole number"),

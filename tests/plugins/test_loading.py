@@ -58,14 +58,24 @@ def test_a_broken_plugin_spoils_nothing_else(install_changed_fever, run):
     assert "wait DURATION" in run("help", "wait")
 
 
+def test_a_log_still_lists_once_its_plugin_breaks(install_changed_fever, run, cli, tmp_path):
+    install_changed_fever()
+    run("do", "a.afflict", "ruleset fever")
+    (tmp_path / "site" / "changed_fever.py").write_text("import leeches")
+    listed = cli("log", "a.afflict")
+    assert "ruleset fever" in listed.stdout and "No module named 'leeches'" in listed.stderr
+
+
 def test_the_built_in_rulesets_use_only_what_plugins_have():
-    offered = {*plugin.__all__, *vars(plugin.wording)}
-    lacking = {
+    modules = (plugin.wording, plugin.chances, plugin.prospects, plugin.limits)
+    whole = {module.__name__ for module in modules}
+    folder = Path(rulesets.__file__).parent
+    lacking = [
         f"{file.name}: {name.name}"
-        for file in Path(rulesets.__file__).parent.glob("*/*.py")
+        for file in (*folder.glob("*/*.py"), folder / "items.py")
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("afflict.e")
         for name in node.names
-        if name.name not in offered
-    }
-    assert not lacking
+        if node.module not in whole and name.name not in plugin.__all__
+    ]
+    assert lacking == [], "add these to afflict.plugin"
