@@ -55,13 +55,13 @@ class Creature(Carrier[Weapon], kw_only=True):
     """For an animal: how fit its carcass is to eat."""
     breath: Annotated[_Whole | None, OrNone(Duration())] = None
     """How long they survive being breathless. Without it, the GM rules."""
-    int: Count | None = None
+    int: Annotated[_Whole | None, OrNone(Number())] = None
     """Their INT, the base of the target number for coating."""
     proficient: Yes = False
     """Whether they can mix types, and are safe from mishaps, when coating."""
     coat_bonus: Modifier = 0
     """Added to the target number for coating."""
-    coat_amount: Positive | None = None
+    coat_amount: Annotated[_Whole | None, OrNone(Number(1))] = None
     """The most points that they can put on a weapon, if not the setting's."""
     coins: Count = 0
     """What they have to buy poison with."""
