@@ -27,16 +27,17 @@ class Budget:
         self._left: float = steps
 
     def spend(self, steps: float) -> None:
-        self._left -= steps
-        if self._left < 0:
+        if steps > self._left:
             raise TooLarge(
                 "that is too large to work out exactly; ask about fewer dice, hit points or "
                 "days, or let `afflict simulate` estimate it"
             )
+        self._left -= steps
 
-    def spend_on_fractions(self, count: int, bits: float) -> None:
-        """Reducing a fraction and writing it out both grow with the square of its length."""
-        self.spend(count * (5_000 + 8 * (bits / DIGIT_BITS) ** 2))
+
+def fraction_steps(bits: float) -> float:
+    """Reducing a fraction and writing it out both grow with the square of its length."""
+    return 5_000 + 8 * (bits / DIGIT_BITS) ** 2
 
 
 def exact_text(value: Fraction) -> str:
@@ -54,7 +55,7 @@ def percent(chance: float) -> str:
 
 class Exact(Frozen):
     exact: str | None
-    """A fraction in lowest terms, such as `7/12`."""
+    """A fraction in lowest terms, such as `7/12`. None for what is known only in floating point."""
 
     @property
     def fraction(self) -> Fraction | None:

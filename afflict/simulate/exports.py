@@ -3,7 +3,7 @@
 import csv
 from typing import TextIO
 
-from afflict.audit.export import _cell as spreadsheet_cell
+from afflict.audit.export import spreadsheet_cell
 from afflict.odds.chart import Panel, Series
 from afflict.simulate.results import Simulation
 from afflict.simulate.sweeps import Sweep

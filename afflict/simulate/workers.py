@@ -88,7 +88,7 @@ def tally_all(
     """Batches are added in order, so even which seed is named first does not depend on the crew."""
     tally: Tally = {}
     flying: deque[tuple[Future[Tally], int]] = deque()
-    size = max(_EFFORT_A_BATCH // plan.effort, 1)
+    size = max(min(_EFFORT_A_BATCH // plan.effort, -(-runs // crew.size)), 1)
 
     def land() -> None:
         batch, count = flying.popleft()

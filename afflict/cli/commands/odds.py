@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from afflict.cli import options
+from afflict.engine.words import quoted
 from afflict.odds import odds
 from afflict.odds.chart import answer_panels, check_chart, save_chart
 from afflict.terminal import print_json, print_lines
@@ -57,6 +58,10 @@ def command(
         raise click.UsageError("--branch picks a branch of the log that --log names")
     if chart:
         check_chart(chart)
+    # The shell has taken the quotes off a name with spaces.
+    *before, last = question
+    if before and before[-1].lower() in ("vs", "coat") and " " in last:
+        question = (*before, quoted(last))
     pairs = [f"{key}={value}" for key, value in terms.items() if value is not None]
     with options.reading(log, branch, player) if log else nullcontext() as view:
         answer = odds(" ".join([*question, *pairs, *rule]), view=view)

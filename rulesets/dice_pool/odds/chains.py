@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
 
-from afflict.engine.chances import DIGIT_BITS
+from afflict.engine.chances import DIGIT_BITS, fraction_steps
 from afflict.rulesets.dice_pool.odds.contests import Contests
 
 
@@ -25,7 +25,7 @@ def _total(contests: Contests, stacks: list[int], gain: Callable[[int], int]) ->
     roll_bits = (most + contests.defense) * contests.die_bits
     bits = most * (most / 2 + contests.defense) * contests.die_bits
     contests.budget.spend(_pairs(contests, most) * (200 + 2 * bits * roll_bits / DIGIT_BITS**2))
-    contests.budget.spend_on_fractions(1, bits)
+    contests.budget.spend(fraction_steps(bits))
     means, total, denominator = [0], 0, 1
     for size in range(1, most + 1):
         counts, first = contests.counts(size), contests.fewest(size)
@@ -63,9 +63,8 @@ def course(contests: Contests, dice: int, hp: int, wounds: dict[int, int], throw
     sides, defense = contests.sides, contests.defense
     bits = (hp * (defense + 1) + dice) * contests.die_bits + throws.bit_length()
     roll_digits = (dice + defense) * contests.die_bits / DIGIT_BITS
-    step = 300 + bits / 2 / DIGIT_BITS * (2 + roll_digits)
-    contests.budget.spend(hp * _pairs(contests, min(dice, hp)) * step)
-    contests.budget.spend_on_fractions(hp, bits * 0.7)
+    step = 300 + bits / 4 / DIGIT_BITS * (2 + roll_digits)
+    contests.budget.spend(hp * (_pairs(contests, min(dice, hp)) * step + fraction_steps(bits)))
     per_damage = sides ** (defense + 1)
     ahead: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for taken, ways in wounds.items():
@@ -94,9 +93,9 @@ def still_stacked(contests: Contests, stacks: list[int], throws: int, times: int
     most = len(stacks) - 1
     per_roll = contests.throws(most)
     bits = times * per_roll.bit_length() + throws.bit_length()
-    step = 300 + bits * per_roll.bit_length() / DIGIT_BITS**2
+    step = 300 + bits / 2 * per_roll.bit_length() / DIGIT_BITS**2
     contests.budget.spend(times * _pairs(contests, most) * step)
-    contests.budget.spend_on_fractions(2 * times, bits)
+    contests.budget.spend(times * fraction_steps(bits))
     chances = [Fraction(sum(stacks[1:]), throws)]
     for _ in range(times):
         before, stacks = stacks, [0] * (most + 1)
@@ -116,7 +115,7 @@ def still_infected(
     beatable = range(1, min(len(stacks) - 1, contests.defense) + 1)
     per_roll = contests.throws(len(beatable))
     bits = times * per_roll.bit_length() + throws.bit_length()
-    contests.budget.spend_on_fractions(2 * times, bits)
+    contests.budget.spend(times * fraction_steps(bits))
     holds = [
         per_roll - contests.counts(size)[0] * per_roll // contests.throws(size) for size in beatable
     ]

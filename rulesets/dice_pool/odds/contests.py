@@ -40,7 +40,7 @@ class Contests:
         self._width = (self.sides ** (most_dice + defense)).bit_length()
         self._digits = ranks * self._width / DIGIT_BITS
         self._counts: dict[int, list[int]] = {}
-        budget.spend(self.sides * ranks**2 * (ranks + defense / 3) * (50 + self._digits))
+        budget.spend(self.sides * ranks**2 * (ranks + defense / 3) * (50 + self._digits / 2))
         self._gains = self._sweep(settings.ties == "attacker")
 
     def _sweep(self, ties_hit: bool) -> list[list[int]]:

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afflict.engine import limits
-from afflict.engine.chances import Budget, Case, Figure, Oddsmaker, Question, Span, check_rows
+from afflict.engine.chances import (
+    Budget,
+    Case,
+    Figure,
+    Oddsmaker,
+    Question,
+    Span,
+    check_rows,
+    percent,
+)
 from afflict.engine.kinds import NAME, Number, Percent
 from afflict.engine.refusals import Malformed, Refused
 from afflict.events.event import AnyState
@@ -80,7 +89,8 @@ def _fewest_dice(terms: Terms, defense: int, wanted: Fraction, budget: Budget) -
         return Strike(terms, contests, dice, detailed=False).case()
 
     def enough(dice: int) -> bool:
-        return (case(dice).figures["down_chance"].fraction or 0) >= wanted
+        chance = case(dice).figures["down_chance"]
+        return (chance.fraction or chance.value or 0) >= wanted
 
     assert terms.hp is not None
     # With this many, the unopposed dice alone would do it. Only a bite can still fail.
@@ -91,7 +101,8 @@ def _fewest_dice(terms: Terms, defense: int, wanted: Fraction, budget: Budget) -
         dice = bisect_left(range(plenty), True, lo=plenty // 2 + 1, key=enough)
         needed, note = Fraction(dice), ""
         if dice > 1:
-            note = f"One die fewer gives {case(dice - 1).figures['down_chance'].value:.2%}."
+            fewer = case(dice - 1).figures["down_chance"].value
+            note = f"One die fewer gives {percent(fewer or 0)}."
     else:
         dice, needed, note = most, None, f"No pool is enough: these are the odds of {most} dice."
     found = case(dice)

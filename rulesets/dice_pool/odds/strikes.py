@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import pairwise
+from itertools import count, pairwise
+from operator import mul
 from typing import NamedTuple
 
-from afflict.engine.chances import Budget, Case, Distribution, Figure, TooLarge
+from afflict.engine.chances import Budget, Case, Distribution, Figure, TooLarge, fraction_steps
 from afflict.events.wording import DAY_MS, counted
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.odds import chains
@@ -15,6 +16,7 @@ from afflict.rulesets.dice_pool.settings import Settings
 from afflict.rulesets.dice_pool.state import EFFECTS
 
 _STEPS_FOR_BARS = 10**9
+_DOWN, _ROUNDS = "chance of going down", "mean rounds after the hit"
 _LEFT_OUT = {
     "burning": "This is the hit alone. The fire depends on the victim's items and neighbours",
     "electricity": "This is the hit alone. Arcs depend on who stands near",
@@ -89,7 +91,7 @@ class Strike:
             self._distributions[key] = Distribution.exactly(label, enumerate(chances))
 
     def _report_down(self, chance: Fraction) -> None:
-        self._figures["down_chance"] = Figure.chance("chance of going down", chance)
+        self._figures["down_chance"] = Figure.chance(_DOWN, chance)
 
     def _damage(self, chances: list[Fraction]) -> None:
         self._report("damage", "damage", chances)
@@ -99,7 +101,7 @@ class Strike:
     def _hit_damage(self) -> list[Fraction]:
         most = max(self._wounds) + self._dice
         most = min(most, self._terms.hp or most)
-        self._contests.budget.spend_on_fractions(most, self._throws.bit_length())
+        self._contests.budget.spend(most * fraction_steps(self._throws.bit_length()))
         totals = [self._missed * self._contests.throws(self._dice)] + [0] * most
         for taken, score, ways in self._first_rolls():
             totals[min(taken + score, most)] += ways
@@ -129,7 +131,12 @@ class Strike:
             self._cannot_end("With no defense dice, it can never be beaten")
         rounds = None
         if hp:
-            survived, rounds = chains.course(contests, self._dice, hp, self._wounds, self._bites)
+            try:
+                course = chains.course(contests, self._dice, hp, self._wounds, self._bites)
+            except TooLarge:
+                self._chain_roughly(hp)
+                return
+            survived, rounds = course
             survived[0] += Fraction(self._missed, self._bites)
             self._damage([*survived, 1 - sum(survived, Fraction())])
         elif self._never_ends:
@@ -139,34 +146,48 @@ class Strike:
             damage = _mean(self._hit_damage()) + chains.damage(contests, stacks) / self._throws
             self._figures["mean_damage"] = Figure.mean("mean damage", damage)
             rounds = chains.rolls(contests, stacks) / self._throws
-        self._figures["mean_rounds"] = Figure.mean("mean rounds after the hit", rounds)
+        self._figures["mean_rounds"] = Figure.mean(_ROUNDS, rounds)
         if rounds is not None:
-            self._follow_roughly(harmful=True)
+            self._draw_roughly(harmful=True)
 
-    def _follow_roughly(self, *, harmful: bool) -> None:
-        """Add the distributions that have no end, or whose fractions would run to pages."""
-        if not self._detailed:
-            return
+    def _follow(self, budget: Budget, *, harmful: bool) -> tuple[list[float], list[float]]:
+        """In floating point: the chances of each damage short of a fall, and of each duration."""
         from afflict.rulesets.dice_pool.odds.decline import NEGLIGIBLE, Decline
 
         bite = [self._wounds.get(taken, 0) / self._bites for taken in range(max(self._wounds) + 1)]
+        decline = Decline(self._contests, self._dice, self._terms.hp or sys.maxsize, budget)
+        decline.after_damage(bite)
+        going = [1.0]
+        while going[-1] > NEGLIGIBLE:
+            decline.roll(harmful=harmful or len(going) == 1)
+            going.append(decline.going)
+        damage = decline.ended.tolist()
+        damage[0] += self._missed / self._bites
+        return damage, [before - after for before, after in pairwise(going)]
+
+    def _chain_roughly(self, hp: int) -> None:
+        damage, rounds = self._follow(self._contests.budget, harmful=True)
+        down = max(round(1 - sum(damage), 11), 0)
+        mean = sum(map(mul, damage, count())) + down * hp
+        self._figures["mean_damage"] = Figure(None, mean, "mean damage")
+        self._figures["down_chance"] = Figure(None, down, _DOWN, is_chance=True)
+        self._figures["mean_rounds"] = Figure(None, sum(map(mul, rounds, count())), _ROUNDS)
+        self._notes.append("The fractions would be too long, so this is in floating point.")
+        if self._detailed:
+            self._draw([*damage, *[0.0] * (hp - len(damage)), down], rounds)
+
+    def _draw_roughly(self, *, harmful: bool) -> None:
+        """Add the distributions that have no end, or whose fractions would run to pages."""
         try:
-            limit = self._terms.hp or sys.maxsize
-            decline = Decline(self._contests, self._dice, limit, Budget(_STEPS_FOR_BARS))
-            decline.after_damage(bite)
-            going = [1.0]
-            while going[-1] > NEGLIGIBLE:
-                decline.roll(harmful=harmful or len(going) == 1)
-                going.append(decline.going)
+            if self._detailed:
+                self._draw(*self._follow(Budget(_STEPS_FOR_BARS), harmful=harmful))
         except TooLarge:
             self._notes.append("The outcomes are too many to draw; `afflict simulate` shows them.")
-            return
-        if "damage" not in self._distributions:
-            damage = decline.ended.tolist()
-            damage[0] += self._missed / self._bites
-            self._distributions["damage"] = Distribution.roughly("damage", damage)
-        rounds = [before - after for before, after in pairwise(going)]
-        self._distributions["rounds"] = Distribution.roughly("rounds", rounds)
+
+    def _draw(self, damage: list[float], rounds: list[float]) -> None:
+        for key, chances in (("damage", damage), ("rounds", rounds)):
+            if key not in self._distributions:
+                self._distributions[key] = Distribution.roughly(key, chances)
 
     def _freeze(self) -> None:
         contests, skill, stacks = self._contests, self._terms.skill, self._first_stacks()
@@ -182,7 +203,7 @@ class Strike:
             rounds = chains.rolls(contests, stacks) / self._throws
             self._figures["mean_rounds"] = Figure.mean("mean rounds frozen", rounds)
             self._notes.append("No skill=N is given, so it lasts until it is beaten.")
-            self._follow_roughly(harmful=False)
+            self._draw_roughly(harmful=False)
 
     def _infection(self) -> None:
         contests, stacks = self._contests, self._first_stacks()

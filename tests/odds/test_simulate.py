@@ -1,0 +1,232 @@
+"""Many runs: against the exact odds, against real play, and on any number of workers."""
+
+import csv
+import json
+import tracemalloc
+from math import sqrt
+from statistics import mean, median_low, stdev
+
+import pytest
+from click.testing import CliRunner
+
+from afflict import Campaign, Refused, play_script
+from afflict.amend import amend
+from afflict.cli import afflict
+from afflict.odds import odds
+from afflict.simulate import script_of_run, simulate, sweep, workers
+from afflict.simulate.statistics import wilson
+
+CAST = "ruleset dice-pool\nadd Jo hp=12 defense=3 at=0,0\nadd Bo hp=3 defense=2 at=1,0\n"
+STORM = CAST + "hit Bo electricity 3\nhit Jo poison 4 by=Bo\nwait 1m\n"
+
+
+def sheets(script):
+    return play_script(script).sheets()["characters"]
+
+
+def seeded(script, seed):
+    return script.replace("\n", f"\nseed {seed}\n", 1)
+
+
+def run(*arguments, stdin=None, status=0):
+    command = ["simulate", *map(str, arguments)]
+    done = CliRunner().invoke(afflict, command, input=stdin, catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
+@pytest.mark.parametrize("hit", ["poison 5", "pierce 2 acid 6"])
+def test_it_agrees_with_the_exact_odds(hit):
+    runs = 3000
+    hp = simulate(f"{CAST}hit Jo {hit}\nwait 1h", runs, workers=1).characters["Jo"]["hp"]
+    shares = {12 - each.value: each.share for each in hp.values}
+    exact = odds(f"{hit} vs 3", hp=12)
+    assert abs(12 - hp.mean - exact.mean_damage) < 4 * hp.sd / sqrt(runs)
+    for each in exact.distributions["damage"].outcomes:
+        error = sqrt(each.chance * (1 - each.chance) / runs)
+        assert abs(shares.get(each.value, 0) - each.chance) < 4 * error
+
+
+def test_each_run_is_real_play_with_that_seed_undo_and_redo_included():
+    script = CAST + (
+        "hit Jo poison 4\nundo\nhit Bo electricity 2\nhit Jo poison 5\nwait 6s\n"
+        "undo\nundo\nredo\nwait 12s\n"
+    )
+    played = [sheets(seeded(script, seed))["Jo"] for seed in range(7, 47)]
+    hps = [sheet["hp"] for sheet in played]
+    jo = simulate(seeded(script, 7), 40).characters["Jo"]
+    hp = jo["hp"]
+    assert (hp.mean, hp.sd) == pytest.approx((mean(hps), stdev(hps)))
+    assert (hp.min, hp.median, hp.max) == (min(hps), median_low(hps), max(hps))
+    assert hp.ci95[1] - hp.mean == pytest.approx(1.96 * stdev(hps) / sqrt(40), rel=1e-3)
+    assert all(hps.index(each.value) + 7 == each.seed for each in hp.values)
+    assert jo["poison"].mean == pytest.approx(mean(sum(sheet["poison"]) for sheet in played))
+
+
+def test_the_interval_for_a_share():
+    assert wilson(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert wilson(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
+
+
+def test_refused_runs_are_counted_and_kept():
+    found = simulate(STORM, 300)
+    (refusal,) = found.refusals
+    felled = sum(
+        sheets(seeded(CAST + "hit Bo electricity 3", n))["Bo"]["down"] for n in range(1, 301)
+    )
+    assert (refusal.line, refusal.runs, found.refused) == (5, felled, felled)
+    assert 0 < felled < found.characters["Jo"]["hp"].runs == 300
+    with pytest.raises(Refused) as played:
+        play_script(script_of_run(STORM, refusal.seed))
+    assert str(played.value) == refusal.reason
+
+
+def test_a_command_refused_half_way_leaves_no_trace():
+    found = simulate(CAST + "hit Jo pierce 1 poison 2 rolls 6 vs 1,1,1; 6 vs 1,1,1", 5)
+    assert (found.refused, found.characters["Jo"]["hp"].min) == (5, 12)
+
+
+def test_typed_dice_are_kept_and_manual_ones_come_from_the_seed():
+    script = CAST + "dice manual\nhit Jo pierce 2 rolls 6,6 vs 1,1,1\nhit Bo pierce 1"
+    found = simulate(script, 60)
+    assert (found.refused, found.characters["Jo"]["hp"].mean) == (0, 10)
+    worst = found.characters["Bo"]["hp"].values[0]
+    assert sheets(script_of_run(script, worst.seed))["Bo"]["hp"] == worst.value == 2
+
+
+def test_expectations_are_counted():
+    script = (
+        CAST + 'hit Bo pierce 4\nexpect Bo down=yes\nexpect refused "down" hit Jo slash 1 by=Bo'
+    )
+    found = simulate(script, 200)
+    down = found.characters["Bo"]["down"].values[1].runs
+    assert [(each.reached, each.held) for each in found.expectations] == [(200, down)] * 2
+    assert not sheets(script_of_run(script, found.expectations[0].failing_seed))["Bo"]["down"]
+    assert found.characters["Jo"]["hp"].min == 12
+
+
+@pytest.mark.parametrize(
+    "typo", ["hti Jo poison 3", "hit Joe poison 3", "expect Jo hpp=1", "next rolls six"]
+)
+def test_a_typo_is_an_error_at_once_even_past_a_refusal(typo):
+    script = f"{CAST}hit Bo pierce 9\nhit Jo pierce 1 by=Bo\n{typo}"
+    with pytest.raises(Refused) as error:
+        simulate(script, 10**9)
+    assert error.value.where == "script, line 6"
+
+
+def test_words_are_counted_too():
+    script = """
+        ruleset lur-asko
+        add Di injury_factor=5 int=8 coins=50
+        give Di dagger kind=melee
+        buy Di A
+        coat Di dagger A"""
+    di = simulate(script, 2000).characters["Di"]
+    coated = next(word for word in di["coating"]["dagger"].words if word.value == "A10")
+    assert coated.share == pytest.approx(8 / 20, abs=0.04)
+    assert di["points"]["A"].mean == pytest.approx(10 * 3 / 20, abs=0.3)
+    assert [word.value for word in di["statuses"].words] == ["stunned"]
+
+
+def test_a_run_from_an_amended_log_can_be_replayed(tmp_path):
+    log = tmp_path / "a.afflict"
+    script = seeded(CAST, 5) + "hit Jo poison 3\nhit Bo slash 1\nundo\nhit Jo acid 4\ndice manual"
+    with play_script(script, log) as campaign:
+        amend(campaign, 5, "hit Jo poison 2", name="fixed", insert=True)
+    with Campaign.open(log, branch="fixed") as campaign:
+        view, then = campaign.view(), "hit Jo poison 2\nwait 12s"
+        hp = simulate(then, 50, view=view).characters["Jo"]["hp"]
+        assert len(hp.values) > 1
+        for each in hp.values:
+            assert sheets(script_of_run(then, each.seed, view=view))["Jo"]["hp"] == each.value
+        assert simulate("wait 1h", 5, view=view, at=4).characters["Jo"]["hp"].min == 12
+        assert campaign.head == view.head
+
+
+def test_the_players_runs_leave_out_the_hidden_and_keep_stacks_apart():
+    hit = "hit Jo poison 1 rolls 6 vs 1,1,1\n"
+    campaign = play_script(f"{CAST}add Imp hp=5 defense=1 hidden=yes\n{hit * 2}")
+    players, gm = (simulate("wait 6s", 80, view=campaign.view(player=p)) for p in (True, False))
+    assert list(players.characters) == ["Jo", "Bo"]
+    assert players.characters["Jo"] == gm.characters["Jo"]
+    with pytest.raises(Refused, match="not for the players"):
+        list(script_of_run("wait 6s", 1, view=campaign.view(player=True)))
+
+
+def test_a_sweep_is_one_simulation_for_each_value():
+    script = CAST + "hit Jo pierce {dice}"
+    swept = sweep(script, "dice=1-2,9", 50)
+    assert list(swept.simulations) == ["1", "2", "9"]
+    assert swept.simulations["9"] == simulate(script.format(dice=9), 50)
+    ties = sweep(script.format(dice=3), "ties=defender,attacker", 50).simulations
+    assert (
+        ties["attacker"].characters["Jo"]["hp"].mean < ties["defender"].characters["Jo"]["hp"].mean
+    )
+
+
+def test_any_number_of_workers_and_any_batches_give_the_same(monkeypatch):
+    alone = simulate(STORM, 400, workers=1)
+    monkeypatch.setattr(workers, "_EFFORT_A_BATCH", 700)
+    assert simulate(STORM, 400, workers=3) == alone
+    assert list(simulate(STORM, 400, workers=2).lines()) == list(alone.lines())
+
+
+def test_only_a_large_job_is_shared_out():
+    assert workers.workers_for(1000) == 1
+    assert workers.workers_for(10**12) == workers.cores()
+
+
+def test_memory_does_not_grow_with_the_runs(monkeypatch):
+    def peak(runs):
+        tracemalloc.start()
+        simulate(CAST + "hit Jo pierce 3", runs, workers=1)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    monkeypatch.setattr(workers, "_EFFORT_A_BATCH", 2000)
+    peak(200)
+    assert peak(3000) < peak(200) + 40_000
+
+
+def test_json_nests_dotted_keys():
+    jo = json.loads(run("-", "--runs", 30, "--json", stdin=STORM).stdout)["characters"]["Jo"]
+    assert 0 < jo["hp"]["mean"] < 12
+    assert (jo["max_hp"]["mean"], jo["actions"]["combat"]["mean"]) == (12, 1)
+
+
+def test_csv_keeps_a_name_from_being_a_formula():
+    script = 'ruleset dice-pool\nadd "=Jo" hp={n}'
+    text = run("-", "--runs", 2, "--sweep", "n=4,5", "--csv", stdin=script).stdout
+    rows = [row for row in csv.DictReader(text.splitlines()) if row["key"] == "hp"]
+    assert [(row["n"], row["character"], row["mean"]) for row in rows] == [
+        ("4", "'=Jo", "4.0"),
+        ("5", "'=Jo", "5.0"),
+    ]
+
+
+@pytest.mark.parametrize("options", [(), ("--sweep", "ties=defender,attacker")])
+def test_a_log_is_gone_on_from_and_charted(tmp_path, options):
+    log, chart = tmp_path / "a.afflict", tmp_path / "a.svg"
+    play_script(CAST, log).close()
+    then = ("--then", "rule ties={ties}") * bool(options) + ("--then", "hit Jo acid 5")
+    assert "Jo" in run(log, *then, *options, "--runs", 30, "--chart", chart).stdout
+    assert "Jo: hp" in chart.read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["--runs", 0], "runs must be from 1"),
+        (["--workers", 0], "workers must be from 1"),
+        (["--seed", -1], "seed must be from 0"),
+        (["--sweep", "dice"], "not a sweep"),
+        (["--sweep", "dice=1-3"], 'no setting "dice"'),
+        (["--sweep", "reach=1-3", "--replay", 1], "one value"),
+        (["--chart", "a.gif"], ".png"),
+        (["--player"], "from a log"),
+    ],
+)
+def test_bad_options(options, says):
+    assert says in run("-", *options, stdin=STORM, status=2).stderr
