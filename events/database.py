@@ -45,6 +45,9 @@ _CAUSES = {
     sqlite3.SQLITE_NOTADB: "is not an afflict log, or its header is damaged",
     sqlite3.SQLITE_READONLY: "is read-only",
 }
+_NO_ROOM_FOR_SIDE_FILES = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+# Commits are cheaper once the journal has stopped growing, so it is kept short.
+_WRITING = ("synchronous = FULL", "wal_autocheckpoint = 100")
 _RECOVER = "`afflict recover FILE NEW` copies the sound part"
 
 
@@ -128,6 +131,10 @@ def _journal(path: Path) -> Path:
     return Path(f"{path}-wal")
 
 
+def _shared_index(path: Path) -> Path:
+    return Path(f"{path}-shm")
+
+
 def _has_journal(path: Path) -> bool:
     """Whether a writer is at work, or crashed, so that some entries may be in the side file."""
     try:
@@ -153,30 +160,40 @@ def open_file(path: Path, *, read_only: bool) -> sqlite3.Connection:
     if not read_only and not _writable(real):
         raise LogError(f"{path} is read-only, or its folder is")
     try:
-        connection = _connect(real, _reading_mode(real) if read_only else "rw", _LogFile)
-        try:
-            _check_format(connection, path)
-            if read_only:
-                connection.execute("PRAGMA query_only = ON")
-            else:
-                connection.execute("PRAGMA synchronous = FULL")
-                # Commits are cheaper once the journal has stopped growing.
-                connection.execute("PRAGMA wal_autocheckpoint = 100")
-        except BaseException:
-            connection.close()
-            raise
+        connection = _open_to_read(path) if read_only else _open(path, "rw", _WRITING)
     except (sqlite3.Error, UnicodeDecodeError) as error:  # An error may quote damaged bytes.
         raise explain(str(path), error) from error
     connection.path = real
     return connection
 
 
-def _reading_mode(path: Path) -> str:
-    if _has_journal(path):
-        return "ro"  # Any other connection would move the journal into the file as it closed.
-    if _writable(path):
-        return "rw"
-    return "ro" if Path(f"{path}-shm").exists() else "ro&immutable=1"
+def _open(path: Path, mode: str, pragmas: tuple[str, ...]) -> _LogFile:
+    connection = _connect(path, mode, _LogFile)
+    try:
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        _check_format(connection, path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _open_to_read(path: Path) -> _LogFile:
+    real, reading = path.resolve(), ("query_only = ON",)
+    shared = _shared_index(real).exists()
+    if _has_journal(real):
+        if not shared and not os.access(real.parent, os.W_OK):
+            # A crashed log on a backup disc. Only a lone connection can do without the index.
+            return _open(path, "ro&vfs=unix-none", ("locking_mode = EXCLUSIVE", *reading))
+        return _open(path, "ro", reading)  # Others would move the journal into the file at close.
+    if shared or _writable(real):
+        try:
+            return _open(path, "rw" if _writable(real) else "ro", reading)
+        except sqlite3.OperationalError as error:
+            if _code(error) not in _NO_ROOM_FOR_SIDE_FILES or _has_journal(real):
+                raise
+    return _open(path, "ro&immutable=1", reading)
 
 
 def _check_format(connection: sqlite3.Connection, path: Path) -> None:
@@ -222,4 +239,4 @@ def _set_orphan_aside(path: Path) -> None:
     """
     if _has_journal(path) and not path.exists():
         _journal(path).rename(f"{_journal(path)}.orphan-{os.urandom(4).hex()}")
-        Path(f"{path}-shm").unlink(missing_ok=True)
+        _shared_index(path).unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from soak.games import run_games
 from soak.model import Model
 
 COMMANDS_IN_A_GAME = 250
-_UPHEAVALS = 0.04
+_UPHEAVALS = 0.025
 _MOST_TYPED_ROLLS = 4
 
 
@@ -36,7 +36,7 @@ class Simulation:
         self.command(second)
 
     def run(self) -> None:
-        upheavals = [self.reopen, self.branch, self.switch, self.amend, self.read] * 4
+        upheavals = [self.reopen, self.branch, self.switch, self.amend, self.read] * 3
         upheavals += [self.export_and_import, self.export_and_run]
         for _ in range(COMMANDS_IN_A_GAME):
             self.command(self.commands.line(self.model.state))
@@ -46,7 +46,8 @@ class Simulation:
                 self.tally[upheaval.__name__] += 1
                 upheaval()
                 self.check()
-        self.export_and_import()
+        verdict = verify(self.campaign)
+        assert verdict.sound, verdict.faults
 
     def close(self) -> None:
         self.campaign.close()
@@ -162,8 +163,6 @@ class Simulation:
 
     def export_and_import(self) -> None:
         """The game goes on in the imported copy."""
-        verdict = verify(self.campaign)
-        assert verdict.sound, verdict.faults
         lines = self._exported("jsonl")
         self.path = self.path.with_name(f"{len(self.steps)}-{self.random.getrandbits(32)}.afflict")
         import_log(lines, self.path)

@@ -121,6 +121,21 @@ def test_a_full_disk_keeps_what_was_acknowledged(log):
         assert verify(campaign).sound
 
 
+def test_a_log_can_be_read_on_a_full_disk(log):
+    outcome = afflict(log.parent, "show", log.name, prepare=capped(resource.RLIMIT_FSIZE, 1000))
+    assert outcome.status == 0 and "hp 30/30" in outcome.out
+
+
+def test_a_crashed_log_is_read_whole_where_no_side_file_can_be_made(log, monkeypatch):
+    crash_after(log, "damage John 7")
+    log.with_name("c.afflict-shm").unlink()
+    before = {path: path.read_bytes() for path in log.parent.iterdir()}
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
+    with Campaign.open(log, read_only=True) as campaign:
+        assert hp(campaign) == 23
+    assert {path: path.read_bytes() for path in log.parent.iterdir()} == before
+
+
 @pytest.fixture
 def fill_disk():
     """Until the test ends or it is called with `resource.RLIM_INFINITY`, no file may grow."""
