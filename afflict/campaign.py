@@ -151,6 +151,11 @@ class Campaign:
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return self.view().entries(first, last)
 
+    def tell(self, entry: Entry, *, player: bool = False) -> str:
+        """What an entry did, and what fell due next, as plain text."""
+        lines = self.view(player=player).report(entry)
+        return "\n".join("  " * line.depth + line.text for line in lines)
+
     def submit(
         self,
         command: str | Command,
