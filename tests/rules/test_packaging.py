@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+FROZEN_LOGS = ROOT / "replays" / "frozen"
 SETUPTOOLS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
 
 needs_an_index = pytest.mark.skipif(
@@ -28,6 +29,7 @@ def sources(pattern):
         Path(*package.split("."), file.relative_to(ROOT / folder))
         for package, folder in SETUPTOOLS["package-dir"].items()
         for file in (ROOT / folder).rglob(pattern)
+        if not file.is_relative_to(FROZEN_LOGS)
     }
 
 
