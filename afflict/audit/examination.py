@@ -34,7 +34,6 @@ class Examination:
         self._faults: list[Fault] = []
         self._caveats: list[str] = []
         self._depth: Depth = "chain"
-        self._snapshots = 0
 
     def run(self, receipt_branch: str | None = None) -> Verdict:
         whole_journal = self._read_journal()
@@ -42,8 +41,10 @@ class Examination:
             self._faults.append(Fault(problem))
         elif MAIN in self.branches:
             self._check_entries()
+        snapshots = 0
         try:
             self._faults += file_faults(self._log, self.branches if whole_journal else None)
+            ((snapshots,),) = self._log.query("SELECT count(*) FROM snapshots")
         except DamagedLog as error:
             self._faults.append(Fault(str(error)))
         chain, receipt = self.chain, self._find_receipt(receipt_branch)
@@ -55,7 +56,7 @@ class Examination:
             caveats=tuple(self._caveats),
             entries=chain.entries,
             events=chain.events,
-            snapshots=self._snapshots,
+            snapshots=snapshots,
             heads=tuple(chain.heads),
             receipt=receipt,
         )
@@ -91,7 +92,7 @@ class Examination:
         with self._progress("Deciding every command again", self.chain.entries) as advance:
             play.check(advance)
         self._faults += play.faults
-        self._depth, self._caveats, self._snapshots = play.depth, play.caveats, play.snapshots
+        self._depth, self._caveats = play.depth, play.caveats
 
     def _count_entries(self) -> int | None:
         try:

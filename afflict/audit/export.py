@@ -1,16 +1,16 @@
 """Writing a campaign out, for people, for spreadsheets and for other programs."""
 
 import csv
-import re
 from collections.abc import Iterator
 from typing import TextIO
+
+from msgspec import structs
 
 from afflict.audit import jsonl
 from afflict.audit.progress import Progress, silent
 from afflict.engine.dice import show_roll
 from afflict.engine.language import split_rolls
 from afflict.engine.refusals import unknown
-from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Rolled
 from afflict.terminal import harmless, json_text
@@ -23,8 +23,7 @@ CSV_COLUMNS = (
     *("text", "dice", "thrown", "rule", "cause_entry", "cause_event", "facts", "hash"),
 )
 
-_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
-_OWN_COLUMNS = {"type", "who", "time_ms", "rule", "cause"}
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 _LONGEST_REPEAT = 200
 
 
@@ -54,7 +53,7 @@ def export(
     elif format == "html":
         from afflict.report import write_report
 
-        write_report(view, out, against=against)
+        write_report(view, out, against=against, progress=progress)
     else:
         raise unknown("format", format, FORMATS)
 
@@ -90,15 +89,21 @@ def _with_dice(entry: Entry) -> str:
     return " ".join([*split_rolls(entry.command)[0], "rolls", "; ".join(rolls)])
 
 
-def _cell(text: str) -> str:
+def spreadsheet_cell(text: str) -> str:
     """Text that no spreadsheet takes for a formula."""
-    text = harmless(text)
-    return f"'{text}" if _FORMULA.match(text) else text
+    if not text.isprintable():
+        text = harmless(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 def _rows(entry: Entry) -> Iterator[tuple[object, ...]]:
-    about = entry.number, _cell(entry.branch), wall_time(entry.wall_ms), _cell(entry.author)
-    command = _cell(entry.command)
+    about = (
+        entry.number,
+        spreadsheet_cell(entry.branch),
+        wall_time(entry.wall_ms),
+        spreadsheet_cell(entry.author),
+    )
+    command = spreadsheet_cell(entry.command)
     for index, event in enumerate(entry.events):
         yield *about, command, index, *_event_cells(event), entry.hash
         if len(command) > _LONGEST_REPEAT:  # Typed dice on every row would be quadratic.
@@ -106,12 +111,11 @@ def _rows(entry: Entry) -> Iterator[tuple[object, ...]]:
 
 
 def _event_cells(event: Event) -> tuple[object, ...]:
-    dice = thrown = ""
+    facts, dice, thrown = structs.asdict(event), "", ""
+    time_ms, rule, cause = facts.pop("time_ms"), facts.pop("rule"), facts.pop("cause")
     if isinstance(event, Rolled):
+        facts["dice"] = structs.asdict(event.dice)
         dice = show_roll(event.dice.faces)
         thrown = " vs ".join("typed" if typed else "seeded" for typed in event.dice.typed)
-    facts = {name: value for name, value in named(event).items() if name not in _OWN_COLUMNS}
-    return (
-        *(event.time_ms, _cell(event.tag), _cell(getattr(event, "who", "")), _cell(event.tell())),
-        *(_cell(dice), thrown, _cell(event.rule), *(event.cause or ("", "")), json_text(facts)),
-    )
+    texts = event.tag, facts.pop("who", ""), event.tell(), dice, thrown, rule
+    return time_ms, *map(spreadsheet_cell, texts), *(cause or ("", "")), json_text(facts)

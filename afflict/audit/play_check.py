@@ -3,13 +3,16 @@
 from tempfile import SpooledTemporaryFile
 
 from afflict.audit.progress import Advance
-from afflict.audit.rerun import Rerun, Stash
+from afflict.audit.provenance import Provenance
+from afflict.audit.rerun import Rerun
+from afflict.audit.stash import Stash
 from afflict.audit.storage import UNREADABLE, ChainCheck
 from afflict.audit.verdict import Depth, Fault, Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History
+from afflict.events.branches import Branch
 from afflict.events.entry import Entry
-from afflict.events.errors import DamagedLog
+from afflict.events.errors import DamagedLog, LogError
 from afflict.events.log import LINE_SIZE
 from afflict.events.shared import Began
 
@@ -25,7 +28,6 @@ class PlayCheck:
     ) -> None:
         self.faults: list[Fault] = []
         self.caveats: list[str] = []
-        self.snapshots = 0
         self.depth: Depth = "rules"
         self._main = main
         self._began = began
@@ -47,18 +49,33 @@ class PlayCheck:
     def check(self, advance: Advance) -> None:
         chain = self._chain
         with SpooledTemporaryFile(_STASH_IN_MEMORY_BYTES) as scratch:
-            stash = Stash(self._main.ruleset, chain.returned_to, scratch)
+            stash = Stash(self._main, chain.returned_to, scratch)
             for branch in self._main.branches:
-                history = self._main.on(branch.name)
+                history = stash.history(branch.name)
                 if not chain.has_sound_past(history):
                     chain.sound_to.pop(branch.line, None)
                     continue
+                provenance = Provenance(history, self._amended_by(branch, stash))
                 try:
-                    self._check_branch(Rerun(history, stash), advance)
+                    self._check_branch(Rerun(history, stash, provenance), advance)
                 except UNREADABLE:
                     self.depth = "chain"
                     self.caveats.append("It holds events that this version cannot read.")
                     return
+
+    def _amended_by(self, branch: Branch, stash: Stash) -> History | None:
+        """The branch whose commands this one played again, if those are there to compare."""
+        if branch.amends is None or branch.parent is None:
+            return None
+        if not branch.replayed_to:
+            self.caveats.append(
+                f"The entries that {branch.name} amended were lost before the log was recovered, "
+                "so what its dice are keyed on was taken as it is."
+            )
+            return None
+        parent = stash.history(branch.parent)
+        unsound = self._chain.sound_to.get(parent.branch.line, 0) < branch.replayed_to
+        return None if unsound and (self.faults or self._chain.faults) else parent
 
     def _check_branch(self, rerun: Rerun, advance: Advance) -> None:
         history, branch = rerun.history, rerun.history.branch
@@ -70,10 +87,12 @@ class PlayCheck:
                 if rerun.head in shapes:
                     self._check_snapshot(rerun, shapes[rerun.head])
                 advance(1)
-        except (Flaw, DamagedLog) as error:
-            flaw = error if isinstance(error, Flaw) else Flaw("cannot be checked", f"{error}.")
+        except Flaw as flaw:
             self.faults.append(Fault(flaw.problem, branch.name, rerun.head + 1, flaw.detail))
-            self._chain.sound_to[branch.line] = rerun.head
+        except LogError as error:
+            problem = f"{branch.name} cannot be checked past entry {rerun.head}"
+            self.faults.append(Fault(problem, detail=f"{error}."))
+        self._chain.sound_to[branch.line] = rerun.head
 
     def _play(self, rerun: Rerun, entry: Entry, body: bytes) -> None:
         if self.depth == "rules":
@@ -99,7 +118,6 @@ class PlayCheck:
             return {}
 
     def _check_snapshot(self, rerun: Rerun, shape: object) -> None:
-        self.snapshots += 1
         try:
             rerun.check_snapshot(shape)
         except (Flaw, DamagedLog) as error:

@@ -1,14 +1,17 @@
 """`recover`: the sound part of a damaged log, in a new file."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import count
+from itertools import count, islice
+from math import inf
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from afflict.audit.examination import Examination
+from afflict.audit.losses import UNNAMED, Outcome, Recovery
 from afflict.audit.progress import Progress, silent
 from afflict.audit.salvage import Salvage
 from afflict.audit.storage import UNREADABLE, reader_of_bytes
@@ -28,75 +31,12 @@ from afflict.events.codec import read_beginning
 from afflict.events.drafts import check_free
 from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog, LogError
-from afflict.events.event import Frozen
 from afflict.events.log import Log
-from afflict.events.wording import counted
-from afflict.narration import Line
 
 _MAIN_LINE = 1
-_UNNAMED = "A branch"
 _MOST_COMMANDS = 20
+_REBUILT = "Its record was lost, and made again from its entries."
 _read_envelope = msgspec.json.Decoder(EntryOf[msgspec.Raw]).decode
-
-
-class Outcome(Frozen):
-    """What became of one branch."""
-
-    branch: str
-    kept: int | None
-    """Its last entry in the new file, or None if the branch is not there."""
-    had: int
-    """The last entry that there is any trace of."""
-    mended: tuple[int, ...] = ()
-    """Entries whose damage the chain itself could undo."""
-    legible: tuple[tuple[int, str], ...] = ()
-    """The first lost commands that can still be read, unchecked, to enter again."""
-
-    def lines(self) -> Iterator[Line]:
-        if self.kept is None:
-            yield Line(f"{self.branch}: lost, up to entry {self.had}.", "grave")
-        elif self.kept < self.had:
-            first = self.kept + 1
-            lost = f"entry {first}" if first == self.had else f"entries {first} to {self.had}"
-            yield Line(f"{self.branch}: kept up to entry {self.kept}, and lost {lost}.", "grave")
-        else:
-            yield Line(f"{self.branch}: kept whole, up to entry {self.kept}.")
-        if self.mended:
-            numbers = ", ".join(map(str, self.mended))
-            yield Line(f"Mended, as the chain proves: entry {numbers}.", "due", 2)
-        if self.legible:
-            yield Line("Lost commands that can still be read, but not checked:", "quiet", 2)
-        for number, command in self.legible:
-            yield Line(f"{number}. {command}", "command", 3)
-
-
-class Recovery(Frozen):
-    entries: int
-    """How many the new file has."""
-    complete: bool
-    """Whether nothing is known to be lost."""
-    branches: tuple[Outcome, ...]
-    journal_lost: int
-    """How many records of making or switching a branch were lost."""
-
-    def for_players(self) -> "Recovery":
-        """Who is hidden may be among what was lost, so no command or later branch is named."""
-        branches = (
-            replace(each, branch=MAIN if each.branch == MAIN else _UNNAMED, legible=())
-            for each in self.branches
-        )
-        return replace(self, branches=tuple(branches))
-
-    def lines(self) -> Iterator[Line]:
-        outcome = "There is no sign that any was lost." if self.complete else "Some were lost."
-        yield Line(
-            f"Recovered {counted(self.entries, 'entry', 'entries')}. {outcome}", "summary", 0
-        )
-        for branch in self.branches:
-            yield from branch.lines()
-        if self.journal_lost:
-            lost = counted(self.journal_lost, "record")
-            yield Line(f"Lost {lost} from the list of branches and switches.", "grave")
 
 
 class _Unsound(Exception):
@@ -138,14 +78,9 @@ class _Copier:
         found = max((number for number, _ in salvage.after(JOURNAL_LINE, 0)), default=0)
         self._journal_had = max(found, salvage.noted_ends.get(JOURNAL_LINE, 0), 1)
         self._journal_kept = 0
-        self._main_lost = not any(
-            isinstance(each, Branch) and each.name == MAIN for each in self._journal
-        )
-        if self._main_lost:
-            entry = _read_envelope(first)
-            self._journal.insert(
-                0, Branch(MAIN, _MAIN_LINE, None, 0, "", entry.author, entry.wall_ms)
-            )
+        listed = {each.line for each in self._journal if isinstance(each, Branch)}
+        self._unlisted = sorted({*salvage.lines()} - {JOURNAL_LINE, *listed})
+        """Lines whose record in the journal is lost."""
 
     def _nothing(self, reason: str) -> LogError:
         return DamagedLog(f"nothing can be recovered from {self._name}: {reason}")
@@ -169,34 +104,64 @@ class _Copier:
         self._limits = limits
 
     def copy(self, log: Log) -> None:
-        branches, self._kept = Branches(log), {}
-        for record in self._journal:
-            if isinstance(record, Switch):
-                if record.name in branches:
-                    branches.record(record)
-            elif (previous := self._starting_hash(log, branches, record)) is not None:
-                branches.record(record)
-                self._kept[record.line] = self._copy_entries(log, record, previous)
-        self._journal_kept = len(branches.journal) - self._main_lost
+        branches, unlisted = Branches(log), deque(self._unlisted)
+        self._kept, self._journal_kept = {}, 0
 
-    def _starting_hash(self, log: Log, branches: Branches, branch: Branch) -> bytes | None:
-        """None for a branch that starts from something that is not in the copy."""
+        def rebuild_before(line: float) -> None:
+            while unlisted and unlisted[0] < line:
+                for guess in self._guesses(unlisted.popleft(), branches):
+                    self._copy_branch(log, branches, guess, proven=False)
+
+        rebuild_before(_MAIN_LINE + 1)
+        for record in self._journal:
+            if isinstance(record, Branch):
+                rebuild_before(record.line)
+                self._journal_kept += self._copy_branch(log, branches, record, proven=True)
+                continue
+            if record.name not in branches and unlisted:
+                rebuild_before(unlisted[0] + 1)
+            if record.name in branches:
+                branches.record(record)
+                self._journal_kept += 1
+        rebuild_before(inf)
+
+    def _guesses(self, line: int, branches: Branches) -> list[Branch]:
+        """A lost record, from the branch's first entry, with each parent that it may have had."""
+        opening = list(islice(self._legible(line, 0), 2))
+        if not opening:
+            return []
+        first = opening[0]
+        lost = Branch(first.branch, line, None, first.number - 1, "", first.author, first.wall_ms)
+        if line == _MAIN_LINE:
+            return [replace(lost, name=MAIN, at=0)]
+        amended = any(entry.source for entry in opening)
+        lost = replace(lost, reason=_REBUILT, amends="replace" if amended else None)
+        return [replace(lost, parent=parent.name) for parent in branches]
+
+    def _copy_branch(self, log: Log, branches: Branches, branch: Branch, *, proven: bool) -> bool:
+        """False if it starts from something that is not in the copy."""
         if branch.name in branches or branch.line in self._kept:
-            return None
-        if branch.parent is None:
-            return GENESIS if branch.name == MAIN else None
-        if branch.parent not in branches:
-            return None
-        if not branch.at:
-            begins = self._limits.get(branch.line, 1) and self._salvage.record(
-                branch.line, 1, GENESIS
-            )
-            return GENESIS if begins else None
-        parent = History(log, branches, self._reader, branch.parent)
-        if branch.at > self._kept[parent.branch.line]:
-            return None
-        previous = parent.hash_of(branch.at)
-        return previous if previous.hex() == branch.at_hash else None
+            return False
+        previous = GENESIS
+        if branch.parent is not None:
+            if branch.parent not in branches:
+                return False
+            parent = History(log, branches, self._reader, branch.parent)
+            parent_kept = self._kept[parent.branch.line]
+            if not 0 <= branch.at <= parent_kept:
+                return False
+            previous = parent.hash_of(branch.at)
+            if proven and previous.hex() != branch.at_hash:
+                return False
+            # The parent's lost numbers will go to new entries, which are not this one's sources.
+            replayed_to = branch.replayed_to if branch.replayed_to <= parent_kept else 0
+            branch = replace(branch, at_hash=previous.hex(), replayed_to=replayed_to)
+        last = self._copy_entries(log, branch, previous)
+        if last == branch.at and not (proven and last):
+            return False
+        branches.record(branch)
+        self._kept[branch.line] = last
+        return True
 
     def _copy_entries(self, log: Log, branch: Branch, previous: bytes) -> int:
         line, last = branch.line, branch.at
@@ -212,24 +177,34 @@ class _Copier:
         return last
 
     def report(self, entries: int) -> Recovery:
-        known = {each.line: each for each in self._journal if isinstance(each, Branch)}
-        strays = sorted({*self._salvage.lines()} - {JOURNAL_LINE, *known})
-        outcomes = [self._outcome(line, each.name, each.at) for line, each in known.items()]
-        if lost := self._journal_had - self._journal_kept:
-            outcomes += (self._outcome(line, None, 0) for line in strays)
+        starts = {
+            each.line: (each.name, each.at) for each in self._journal if isinstance(each, Branch)
+        }
+        lost = self._journal_had - self._journal_kept
+        # With the journal whole, a record on another line is a stray, and no lost branch.
+        unlisted = (line for line in self._unlisted if lost or line in self._kept)
+        for line in unlisted:
+            starts[line] = next((entry.branch for entry in self._legible(line, 0)), UNNAMED), 0
+        outcomes = tuple(self._outcome(line, *starts[line]) for line in sorted(starts))
         complete = not lost and all(each.kept == each.had for each in outcomes)
-        return Recovery(entries, complete, tuple(outcomes), lost)
+        return Recovery(entries, complete, outcomes, lost)
 
-    def _outcome(self, line: int, name: str | None, at: int) -> Outcome:
-        salvage, kept = self._salvage, self._kept.get(line)
-        had = max(kept or at, salvage.noted_ends.get(line, 0))
-        legible: list[tuple[int, str]] = []
-        for number, body in salvage.after(line, kept or 0):
-            with suppress(*UNREADABLE):
+    def _legible(self, line: int, after: int) -> Iterator[EntryOf[msgspec.Raw]]:
+        for number, body in self._salvage.after(line, after):
+            try:
                 entry = _read_envelope(body)
-                if entry.number == number:
-                    name, had = name or entry.branch, max(had, number)
-                    if len(legible) < _MOST_COMMANDS:
-                        legible.append((number, entry.command))
-        mended = sorted(n for on, n in salvage.mended if on == line and n <= (kept or 0))
-        return Outcome(name or _UNNAMED, kept, had, tuple(mended), tuple(legible))
+            except UNREADABLE:
+                continue
+            if entry.number == number:
+                yield entry
+
+    def _outcome(self, line: int, name: str, at: int) -> Outcome:
+        kept = self._kept.get(line)
+        had = max(kept or at, self._salvage.noted_ends.get(line, 0))
+        commands: list[tuple[int, str]] = []
+        for entry in self._legible(line, kept or 0):
+            had = max(had, entry.number)
+            if len(commands) < _MOST_COMMANDS:
+                commands.append((entry.number, entry.command))
+        mended = sorted(n for on, n in self._salvage.mended if on == line and n <= (kept or 0))
+        return Outcome(name, kept, had, tuple(mended), tuple(commands))

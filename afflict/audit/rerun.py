@@ -1,19 +1,16 @@
 """Playing a log's entries again, by the ledger's own code, and writing none of them."""
 
-from typing import IO
-
 from msgspec.structs import replace
 
 from afflict.audit.discrepancy import check_seeded, discrepancy
 from afflict.audit.provenance import Provenance
+from afflict.audit.stash import Stash
 from afflict.audit.storage import UNREADABLE
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
-from afflict.engine.game import Game
 from afflict.engine.history import History, Loaded
 from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import Refused
-from afflict.engine.ruleset import AnyRuleset
 from afflict.events.codec import encode_entry
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.event import Rolled
@@ -28,44 +25,13 @@ _DOES_NOT_FOLLOW = (
 )
 
 
-class Stash:
-    """The states that undos and branches return to, in a scratch file.
-
-    With these, the work is linear in the log, whatever snapshots it has.
-    """
-
-    def __init__(self, ruleset: AnyRuleset, wanted: set[tuple[int, int]], file: IO[bytes]) -> None:
-        self.wanted = wanted
-        self._ruleset = ruleset
-        self._file = file
-        self._index: dict[tuple[int, int], tuple[int, int, int, int]] = {}
-
-    def put(self, place: tuple[int, int], loaded: Loaded) -> None:
-        start = self._file.seek(0, 2)
-        size = self._file.write(self._ruleset.pack_state(loaded.state))
-        self._index[place] = start, size, loaded.folded_bytes, loaded.snapshot_bytes
-
-    def get(self, place: tuple[int, int]) -> Loaded | None:
-        if place not in self._index:
-            return None
-        start, size, *costs = self._index[place]
-        self._file.seek(start)
-        return Loaded(self._ruleset.unpack_state(self._file.read(size)), *costs)
-
-
 class Rerun(Ledger):
     """One branch, from where it leaves its parent. Each step raises `Flaw` at a bad entry."""
 
-    def __init__(self, history: History, stash: Stash) -> None:
+    def __init__(self, history: History, stash: Stash, provenance: Provenance) -> None:
         super().__init__(history, history.branch.at)
         self._stash = stash
-        self._provenance = Provenance(history)
-
-    def _start_from(self, number: int) -> None:
-        history = self.history
-        stashed = self._stash.get((history.writer_of(number).line, number)) if number else None
-        state, self._unsnapshotted_bytes, self._snapshot_bytes = stashed or history.load(number)
-        self._game = Game(history.ruleset, state)
+        self._provenance = provenance
 
     def _store(self, entry: Entry) -> None:
         """It is in the log already."""
@@ -108,10 +74,10 @@ class Rerun(Ledger):
         self.head += 1
         if lay_snapshots:
             self._grew_by(len(body))
-        place = self.history.branch.line, self.head
-        if place in self._stash.wanted:
+        spot = self.history.branch.line, self.head
+        if spot in self._stash.wanted:
             self._stash.put(
-                place, Loaded(self.state, self._unsnapshotted_bytes, self._snapshot_bytes)
+                spot, Loaded(self.state, self._unsnapshotted_bytes, self._snapshot_bytes)
             )
 
     def check_snapshot(self, shape: object) -> None:

@@ -73,7 +73,7 @@ class Verdict(Frozen):
             f"{counted(len(self.heads), 'branch', 'branches')}, {counted(self.events, 'event')}, "
             f"{counted(self.snapshots, 'snapshot')}"
         )
-        outcome = "Sound" if self.depth == "rules" else "Checked in part"
+        outcome = "Checked in part" if self.caveats else "Sound"
         yield Line(f"{outcome}: {counts}.", "summary", 0)
         yield Line(_CHECKED[self.depth])
         for head in self.heads[:_MOST_LISTED]:

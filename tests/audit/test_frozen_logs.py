@@ -1,0 +1,80 @@
+"""Logs that earlier releases wrote. If one of these fails, so would somebody's campaign."""
+
+import json
+import shutil
+
+import pytest
+from forgery import every_record, sql
+
+from afflict import Campaign
+from afflict.audit.verify import verify
+from afflict.replays.frozen.freeze import FOLDER, play, stored_shapes
+from afflict.rulesets import find_ruleset
+
+LOGS = sorted(FOLDER.glob("*.afflict"))
+RULESETS = ["dice-pool", "lur-asko"]
+
+
+@pytest.fixture(params=LOGS, ids=lambda path: path.stem)
+def frozen(request, tmp_path):
+    expected = json.loads(request.param.with_suffix(".json").read_text(encoding="utf-8"))
+    return shutil.copyfile(request.param, tmp_path / "old.afflict"), expected
+
+
+def still_there(sheets, expected):
+    """Sheets cut down to the keys that were frozen, since a release may add keys."""
+    return {name: {key: sheet[key] for key in expected[name]} for name, sheet in sheets.items()}
+
+
+def test_every_branch_replays_to_its_sheets(frozen):
+    log, expected = frozen
+    for snapshots in ("kept", "deleted"):
+        for name, then in expected["branches"].items():
+            with Campaign.open(log, branch=name, read_only=True) as campaign:
+                sheets = campaign.sheets()
+                assert list(campaign.view().story(full=True))
+            assert sheets["time"] == then["time"]
+            cast = still_there(sheets["characters"], then["characters"])
+            assert json.loads(json.dumps(cast)) == then["characters"], (name, snapshots)
+        sql(log, "DELETE FROM snapshots")
+
+
+def test_it_verifies_or_else_the_version_was_raised(frozen):
+    log, expected = frozen
+    verdict = verify(log)
+    assert verdict.faults == (), "raise the ruleset's version, or STATE_VERSION for a snapshot"
+    assert verdict.depth != "chain"
+    assert verdict.snapshots
+    heads = {head.branch: head.hash for head in verdict.heads}
+    assert heads == {name: then["hash"] for name, then in expected["branches"].items()}
+
+
+def test_it_can_be_played_on_exported_and_imported(frozen, call, tmp_path):
+    log, _ = frozen
+    call("do", log, "wait 1d")
+    call("import", "-", "new.afflict", stdin=call("export", log).stdout)
+    assert every_record(tmp_path / "new.afflict") == every_record(log)
+
+
+def test_no_stored_shape_has_changed(frozen):
+    log, expected = frozen
+    with Campaign.open(log, read_only=True) as campaign:
+        shapes = stored_shapes(campaign.ruleset)
+    for tag, shape in expected["shapes"].items():
+        assert shapes.get(tag) == shape, "old logs hold this shape: see docs/log-format.md"
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_the_frozen_logs_hold_every_event_type_and_the_current_version(name):
+    ruleset, tags = find_ruleset(name), set()
+    assert FOLDER / f"{name}-{ruleset.version}.afflict" in LOGS
+    for log in FOLDER.glob(f"{name}-*.afflict"):
+        with Campaign.open(log, read_only=True) as campaign:
+            tags |= {event.tag for entry in campaign.entries() for event in entry.events}
+    assert tags == set(ruleset.event_types)
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_a_new_log_can_still_be_frozen(name, tmp_path):
+    play(name, tmp_path / "new.afflict")
+    assert len(verify(tmp_path / "new.afflict").heads) == 3
