@@ -69,7 +69,7 @@ def presets_for(verb: str, state: AnyState) -> dict[str, str]:
 
 
 def preset_verbs(language: "Language") -> list[str]:
-    """The commands that begin with a name, and have more to say after it."""
+    """The commands that begin with a name, and go on with something that is no name."""
     return [
         verb
         for verb, grammar in ((verb, language.grammar(verb)) for verb in language.commands)
@@ -77,6 +77,7 @@ def preset_verbs(language: "Language") -> list[str]:
         and grammar.required
         and not grammar.positional[0].kind.spans_words
         and (grammar.positional[1:] or grammar.options or grammar.pairs)
+        and not any(isinstance(slot.kind, Label) for slot in grammar.positional[1:2])
     ]
 
 

@@ -72,6 +72,7 @@ def test_quotes_inside_a_preset_and_in_its_name():
         ('rule preset.add.hidden="hp=4"', "already reads the word hidden"),
         ('rule preset.hti.x="pierce 4"', "did you mean hit"),
         ('rule preset.wait.x="3d"', "no command with presets"),
+        ('rule preset.give.x="rope"', "no command with presets"),
         ('rule preset.x="pierce 4"', "name a command and then the preset"),
         ('rule preset.hit.x=""', "cannot be empty"),
         ("rule preset.hit.vipr=none", "did you mean viper"),
