@@ -60,7 +60,7 @@ def _features(log: Path, campaign: Campaign, client: httpx.Client) -> dict[str, 
     return {
         "sheets": Feature(campaign.sheets, lambda: ["show", log], get("sheets")),
         "sheets at an entry": shows(middle),
-        "sheets at a time": shows("1m"),
+        "sheets at a time": shows(f"{view().state().time_ms // 2}ms"),
         "sheets at a round": shows("round:2"),
         "why": Feature(
             lambda: why(view(), "John", "hp"),

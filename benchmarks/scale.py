@@ -32,12 +32,13 @@ def _everyday_commands(log: Path) -> dict[str, Callable[[], list[object]]]:
     """Each leaves the log ready for the next round."""
     with Campaign.open(log) as campaign:
         recent = campaign.submit("hit John slash 9").number
+        half_time = f"{campaign.view().state().time_ms // 2}ms"
     return {
         "do": lambda: ["do", log, "wait 1m"],
         "undo": lambda: ["do", log, "undo"],
         "show": lambda: ["show", log],
         "show --at an entry": lambda: ["show", log, "--at", recent // 2],
-        "show --at a time": lambda: ["show", log, "--at", "1m"],
+        "show --at a time": lambda: ["show", log, "--at", half_time],
         "branch": lambda: ["branch", log, f"b{next(_serial)}", "--at", recent // 2],
         "why": lambda: ["why", log, "John", "hp"],
         "amend": lambda: ["amend", log, recent, "hit John slash 8", "--as", f"a{next(_serial)}"],

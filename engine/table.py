@@ -44,7 +44,7 @@ class Table(Generic[CharacterT, SettingsT]):
         self._game = game
         self._number = number
         self._dice = dice
-        self._dice_rolled = 0
+        self._dice_rolled = self._examined = 0
         self._alarmed = False
 
     def __getitem__(self, name: str) -> CharacterT:
@@ -119,6 +119,15 @@ class Table(Generic[CharacterT, SettingsT]):
             typed += (thrown is not None,)
             faces += (thrown or seeded_faces(self.state.seed, key, pool, sides, size),)
         return Dice(key, sides, faces, typed)
+
+    def examine(self, count: int) -> None:
+        """Count the characters that a rule looked through, which no event limit would bound."""
+        self._examined += count
+        if self._examined > limits.NEIGHBOURS_PER_COMMAND:
+            raise LimitExceeded(
+                f"one command may look through at most {limits.NEIGHBOURS_PER_COMMAND:,} "
+                "neighbours; spread the crowd out, or take it in smaller steps"
+            )
 
     def start(
         self, kind: TimerKind, who: CharacterT, delay_ms: int, cause: Ref | None, tag: object = ""
