@@ -8,6 +8,8 @@ POINTS = 1_000_000
 """Hit points, and any other count that a command gives."""
 EVENTS_PER_COMMAND = 1_000_000
 DICE_PER_COMMAND = 2_000_000
+NEIGHBOURS_PER_COMMAND = 5_000_000
+"""Characters looked at, to find who is within reach of an effect."""
 NAME_LETTERS = 200
 NOTE_LETTERS = 10_000
 LINE_BYTES = 16_000_000

@@ -1,6 +1,8 @@
 """Every stated limit, from both sides, through the command line under a 1 GiB memory cap."""
 
+import os
 import resource
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +10,7 @@ from typing import NamedTuple
 
 import click
 
-from soak.process import Outcome, afflict, capped
+from soak.process import Outcome, Process, capped
 
 MEMORY_BYTES = 1 << 30
 MOST_CPU_S = 30
@@ -82,11 +84,13 @@ CASES = {
         lambda: _MOB + "hit W1 electricity 1", "neighbours", heavy=True
     ),
     "a spark between two among 9,998 fallen": Case(
-        lambda: _FALLEN + "set W1 hp=1000000\nset W2 hp=1000000\nhit W1 electricity 1", "", True
+        lambda: _FALLEN + "set W1 hp=1000000\nset W2 hp=1000000\nhit W1 electricity 1",
+        "neighbours",
+        True,
     ),
     "10,000 fallen on fire": Case(
         lambda: _FALLEN + _each("give W{} cloak flammable") + f"hit {_ALL} burning 1\nwait 1m",
-        "",
+        "neighbours",
         heavy=True,
     ),
     "a crowd of 10,000 on fire": Case(
@@ -121,15 +125,18 @@ CASES = {
 }
 
 
-def _cap() -> None:
+def _run_capped() -> None:
+    """In a new interpreter, since a forked one starts with its parent's memory."""
     capped(resource.RLIMIT_AS, MEMORY_BYTES)()
     capped(resource.RLIMIT_CPU, MOST_CPU_S)()
+    arguments = ["run", "limit.encounter", "--log", "limit.afflict"]
+    os.execv(sys.executable, [sys.executable, "-m", "afflict", *arguments])
 
 
 def try_case(folder: Path, name: str) -> Outcome:
     script, refusal, _ = CASES[name]
     (folder / "limit.encounter").write_text(script(), encoding="utf-8")
-    outcome = afflict(folder, "run", "limit.encounter", "--log", "limit.afflict", prepare=_cap)
+    outcome = Process(folder, [], _run_capped).wait()
     assert outcome.status == (0 if refusal is None else 2), (outcome.status, outcome.err[:300])
     assert (folder / "limit.afflict").exists() == (refusal is None)
     if refusal is not None:

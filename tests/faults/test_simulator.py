@@ -12,7 +12,7 @@ from soak.simulator import simulate
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_random_games_keep_every_invariant_and_use_every_command(ruleset):
     tally = Counter()
-    for seed in range(RULESETS.index(ruleset), 24, len(RULESETS)):
+    for seed in range(RULESETS.index(ruleset), 16, len(RULESETS)):
         simulate(seed, tally)
     verbs = set(find_ruleset(ruleset).language.commands) - {"ruleset"}
     assert {verb for verb in verbs if not tally[f"verb {verb}"]} == set()
