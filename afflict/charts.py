@@ -19,14 +19,14 @@ from afflict.view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+WIDTH_IN = 6.4
 MOST_POINTS = 1200
 """For each gauge. Older stretches are thinned first, and keep their highs and lows."""
 
 _INK = "#010101"  # Stands for the page's own text colour.
 _COLOURS = ("#2a7fd4", "#d1701a", "#1f9d6b", "#c2549d", "#8a6fdf")  # Clear on white and on black.
 _STROKES = ("-", "--", "-.", ":")
-_WIDTH_IN, _PANEL_IN, _AXIS_IN = 6.4, 1.7, 0.55
-_MOST_TICKS = 7
+_PANEL_IN, _AXIS_IN, _TICK_IN, _LEGEND_COLUMN_IN = 1.7, 0.55, 0.9, 2
 _WIDEST_EVEN_GAP = 15
 """As a multiple of a short gap."""
 _MARGIN = 0.025
@@ -97,11 +97,13 @@ def follow_gauges(
     return found, state.time_ms
 
 
-def chart_svg(view: View, name: str, *, first: int = 1, last: int | None = None) -> str:
+def chart_svg(
+    view: View, name: str, *, first: int = 1, last: int | None = None, width_in: float = WIDTH_IN
+) -> str:
     """Someone's gauges over a range of entries, as an `<svg>` element to put in a page."""
     name = view.name(name)
     found, end_ms = follow_gauges(view, {name}, first, last)
-    return draw(name, found.get(name, {}), end_ms)
+    return draw(name, found.get(name, {}), end_ms, width_in)
 
 
 class TimeAxis:
@@ -119,8 +121,9 @@ class TimeAxis:
             for time_ms, width in zip(self.times, accumulate(widths, initial=0), strict=True)
         }
 
-    def ticks(self) -> list[int]:
-        ticks, room = self.times[:1], 1 / _MOST_TICKS
+    def ticks(self, room: float) -> list[int]:
+        """Times of changes that stand at least `room` apart, as a share of the axis."""
+        ticks = self.times[:1]
         for time_ms in self.times[1:]:
             place = self.places[time_ms]
             if place - self.places[ticks[-1]] >= room and (place <= 1 - room or place > 0.9999):
@@ -142,7 +145,7 @@ def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
     return [plain] * bool(plain) + [[curve] for curve in live if curve.gauge.thresholds] or [[]]
 
 
-def draw(name: str, curves: Curves, end_ms: int) -> str:
+def draw(name: str, curves: Curves, end_ms: int, width_in: float = WIDTH_IN) -> str:
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -152,11 +155,11 @@ def draw(name: str, curves: Curves, end_ms: int) -> str:
     colours = dict(zip(curves, cycle(_COLOURS)))
     out = io.StringIO()
     with _drawing, matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure((_WIDTH_IN, _AXIS_IN + _PANEL_IN * len(panels)), layout="constrained")
+        figure = Figure((width_in, _AXIS_IN + _PANEL_IN * len(panels)), layout="constrained")
         plots = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
         for plot, panel in zip(plots, panels, strict=True):
-            _draw_panel(plot, panel, axis, colours)
-        ticks = axis.ticks()
+            _draw_panel(plot, panel, axis, colours, max(int(width_in / _LEGEND_COLUMN_IN), 1))
+        ticks = axis.ticks(_TICK_IN / width_in)
         plots[-1].set_xticks([axis.places[tick] for tick in ticks], map(_tick_label, ticks))
         plots[-1].set_xlabel("game time" if axis.even else "game time, with long gaps shortened")
         figure.savefig(out, format="svg", transparent=True)
@@ -180,7 +183,9 @@ _STYLE = {
 }
 
 
-def _draw_panel(plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[str, str]) -> None:
+def _draw_panel(
+    plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[str, str], columns: int
+) -> None:
     from matplotlib.ticker import MaxNLocator
 
     lines = []
@@ -208,7 +213,15 @@ def _draw_panel(plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[
                 labelled = level
     if lines:
         labels = [curve.gauge.label for curve in panel]
-        plot.legend(lines, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderpad=0)
+        plot.legend(
+            lines,
+            labels,
+            labelspacing=0.1,
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=columns,
+            borderpad=0,
+        )
 
 
 def _inline(svg: str, description: str) -> str:

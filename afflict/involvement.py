@@ -17,5 +17,7 @@ def name_fields(kind: type[Event]) -> tuple[str, ...]:
 
 def names_in(event: Event, field: str) -> list[str]:
     value = getattr(event, field)
-    values = value if isinstance(value, tuple) else (value,)
+    if isinstance(value, str):
+        return [value]
+    values = value if isinstance(value, tuple) else ()
     return [each for each in values if isinstance(each, str)]

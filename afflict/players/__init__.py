@@ -1,11 +1,12 @@
 """The players' projection: no seed, and no hidden character's name, sheet or dice."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import accumulate, compress, repeat
+from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from afflict.engine.history import History
 from afflict.engine.language import split_rolls
@@ -14,10 +15,11 @@ from afflict.engine.words import split_pair, unquoted
 from afflict.events.combat import CombatStarted
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError, LogError
-from afflict.events.event import About, AnyState, Event, Rolled
+from afflict.events.event import About, AnyState, Dice, Event, Rolled
 from afflict.events.shared import Added, Began, Noted, RuleChanged, Seeded, TraitSet, Undone
 from afflict.events.state import CharacterT, Combat
 from afflict.involvement import name_fields, names_in
+from afflict.players.copies import Sieve, each_text
 from afflict.players.mentions import SOMEONE
 from afflict.players.secrets import Secrets
 from afflict.projection import Projection
@@ -28,8 +30,6 @@ OUT_OF_VIEW = "that concerns nobody whom the players can see"
 _DICE_KEY = re.compile(r"#[0-9]+/")
 _PRESET = "preset."
 """A preset is the sheet of someone who may yet be added hidden."""
-
-T = TypeVar("T")
 
 
 class Beset(About, tag="beset"):
@@ -61,12 +61,13 @@ class PlayersProjection(Projection):
         return shown
 
     def entry(self, entry: Entry) -> Entry:
-        # Withheld events leave no gap, so the addresses in `cause` no longer hold.
-        events = tuple(filter(None, (self.event(each, entry.number) for each in entry.events)))
+        hidden = [self._hidden_fields(event, entry.number) for event in entry.events]
+        events = tuple(filter(None, map(self._event, entry.events, hidden, repeat(entry.number))))
+        involved = list(compress(entry.events, hidden))
         return structs.replace(
             entry,
             branch=self.text(entry.branch),
-            command=self._command(entry) if events or not entry.events else UNSEEN,
+            command=self._command(entry, involved) if events or not entry.events else UNSEEN,
             author=self.text(entry.author),
             events=events,
             identity=None,
@@ -74,14 +75,14 @@ class PlayersProjection(Projection):
             seed=None,
         )
 
-    def _command(self, entry: Entry) -> str:
+    def _command(self, entry: Entry, involved: list[Event]) -> str:
+        """`involved` are its events that name someone hidden."""
         verb, _, rest = entry.command.partition(" ")
         if any(isinstance(event, Noted) for event in entry.events):
             return f"{verb} {self.text(rest)}"
         if not self._secrets and _PRESET not in rest:
             return entry.command
         words, rolls = split_rolls(rest)
-        involved = [event for event in entry.events if self._hidden_fields(event, entry.number)]
         mentions = self._secrets.in_prose if involved else self._secrets.in_data
         if mentions.found_in(" ".join(words)) or any(
             self._gives_away(word, entry.number, bool(involved)) for word in words
@@ -100,14 +101,18 @@ class PlayersProjection(Projection):
 
     def _hidden_fields(self, event: Event, number: int) -> list[str]:
         """The fields in which an event names someone hidden."""
-        hides = self._secrets.hides
-        return [
-            field
-            for field in name_fields(type(event))
-            if any(hides(name, number) for name in names_in(event, field))
-        ]
+        hidden, hides = [], self._secrets.hides
+        for field in name_fields(type(event)) if self._secrets else ():
+            for name in names_in(event, field):
+                if hides(name, number):
+                    hidden.append(field)
+                    break
+        return hidden
 
     def event(self, event: Event, number: int) -> Event | None:
+        return self._event(event, self._hidden_fields(event, number), number)
+
+    def _event(self, event: Event, hidden: list[str], number: int) -> Event | None:
         if isinstance(event, Seeded) or (
             isinstance(event, RuleChanged) and event.key.startswith(_PRESET)
         ):
@@ -118,7 +123,6 @@ class PlayersProjection(Projection):
                 key: value for key, value in event.settings.items() if not key.startswith(_PRESET)
             }
         if self._secrets:
-            hidden = self._hidden_fields(event, number)
             if "who" in hidden:
                 return None
             if hidden and isinstance(event, About) and _only_tells(event):
@@ -128,36 +132,38 @@ class PlayersProjection(Projection):
                 len(changes[field]) < 2 for field in hidden
             ):
                 return None
+        # Withheld events leave no gap, so the addresses in `cause` no longer hold.
         return structs.replace(event, **changes, cause=None)
 
     def _veiled_fields(self, event: Event, hidden: list[str], number: int) -> dict[str, Any]:
-        fields = structs.asdict(event)
-        for field in ("time_ms", "rule", "cause", *name_fields(type(event))):
-            value = fields.pop(field)
-            if field in hidden and isinstance(value, str):
-                fields[field] = SOMEONE
-            elif field in hidden:
-                fields[field] = tuple(n for n in value if not self._secrets.hides(n, number))
         if isinstance(event, Noted):
             return {"text": self.text(event.text)}
         if isinstance(event, Undone):
             return {"spare_identities": ()}
         veil = self._veil_trait if isinstance(event, Added | TraitSet) else self._veil
-        fields = {key: value if key in hidden else veil(value) for key, value in fields.items()}
-        if isinstance(event, Rolled) and "by" in hidden:
-            faces = ((), *event.dice.faces[1:])
-            fields["dice"] = structs.replace(fields["dice"], faces=faces)
+        fields: dict[str, Any] = {}
+        for field in _other_fields(type(event)):
+            value = getattr(event, field)
+            if isinstance(value, Dice):
+                faces = ((), *value.faces[1:]) if "by" in hidden else value.faces
+                fields[field] = Dice("", value.sides, faces, value.typed)
+            elif not isinstance(value, int):
+                fields[field] = veil(value)
+        for field in hidden:
+            names = getattr(event, field)
+            in_sight = (name for name in names if not self._secrets.hides(name, number))
+            fields[field] = SOMEONE if isinstance(names, str) else tuple(in_sight)
         return fields
 
     def _veil_text(self, text: str) -> str:
         return "" if _DICE_KEY.search(text) else self._secrets.in_data.mask(text)
 
     def _veil(self, value: Any) -> Any:
-        return _each_text(value, self._veil_text)
+        return each_text(value, self._veil_text)
 
     def _veil_trait(self, value: Any) -> Any:
         """A trait in lower case, such as `species=wolf`, names a kind and not a character."""
-        return _each_text(value, lambda text: text if text.islower() else self._veil_text(text))
+        return each_text(value, lambda text: text if text.islower() else self._veil_text(text))
 
     def character(self, character: CharacterT, number: int) -> CharacterT | None:
         if not self._secrets:
@@ -189,9 +195,9 @@ class PlayersProjection(Projection):
 
         return structs.replace(
             state,
-            characters=_Sieve(state.characters, lambda who: self.character(who, number)),
-            names=_Sieve(state.names, in_sight),
-            groups=_Sieve(state.groups, lambda all: dict.fromkeys(filter(in_sight, all)) or None),
+            characters=Sieve(state.characters, lambda who: self.character(who, number)),
+            names=Sieve(state.names, in_sight),
+            groups=Sieve(state.groups, lambda all: dict.fromkeys(filter(in_sight, all)) or None),
             combat=state.combat and self._combat(state.combat, in_sight),
         )
 
@@ -208,49 +214,17 @@ class PlayersProjection(Projection):
     def state(self, state: AnyState) -> AnyState:
         state = self.glimpse(state)
         for field in ("characters", "names", "groups"):
-            if isinstance(sieve := getattr(state, field), _Sieve):
+            if isinstance(sieve := getattr(state, field), Sieve):
                 setattr(state, field, dict(sieve.passing()))
         return state
 
 
-class _Sieve(Mapping[str, T]):
-    """A mapping whose values are projected as they are read. Those that give None are absent."""
-
-    def __init__(self, source: Mapping[str, T], project: Callable[[T], T | None]) -> None:
-        self._source, self._project = source, project
-
-    def __getitem__(self, key: str) -> T:
-        value = self._project(self._source[key])
-        if value is None:
-            raise KeyError(key)
-        return value
-
-    def passing(self) -> Iterator[tuple[str, T]]:
-        projected = ((key, self._project(value)) for key, value in self._source.items())
-        return ((key, value) for key, value in projected if value is not None)
-
-    def __iter__(self) -> Iterator[str]:
-        return (key for key, _ in self.passing())
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+@cache
+def _other_fields(kind: type[Event]) -> list[str]:
+    known = {*Event.__struct_fields__, *name_fields(kind)}
+    return [field for field in kind.__struct_fields__ if field not in known]
 
 
 def _only_tells(event: Event) -> bool:
     """Whether it changes nothing and rolls nothing, so that a sheet makes sense without it."""
     return type(event).reduce is Event.reduce and not isinstance(event, Rolled)
-
-
-def _each_text(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy of any value, with every piece of text in it changed."""
-    if isinstance(value, str):
-        return change(value)
-    if type(value) in (tuple, list):
-        return type(value)(_each_text(each, change) for each in value)
-    if isinstance(value, dict):
-        return {_each_text(key, change): _each_text(each, change) for key, each in value.items()}
-    if isinstance(value, Struct):
-        return structs.replace(
-            value, **{key: _each_text(each, change) for key, each in structs.asdict(value).items()}
-        )
-    return value

@@ -42,8 +42,9 @@ class Mentions:
         self._is_secret |= dict.fromkeys(spellings, True)
         self._sorted = sorted(self._is_secret)
         self.mask = lru_cache(maxsize=4096)(self._mask)
+        self.found_in = lru_cache(maxsize=4096)(self._found_in)
 
-    def found_in(self, text: str) -> bool:
+    def _found_in(self, text: str) -> bool:
         return bool(self._sorted) and any(self._places(text))
 
     def _mask(self, text: str) -> str:

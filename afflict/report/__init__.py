@@ -39,7 +39,7 @@ def write_report(
         state = view.projection.state(view.history.state_at(view.head))
     names: Iterable[str] = state.characters
     if against:
-        difference = compare(view.history, views[1].history, player=view.player)
+        difference = compare(view.history, views[-1].history, player=view.player)
         names = dict.fromkeys(value.who for value in difference.values if value.who) or names
     page = _environment().get_template("report.html")
     out.writelines(

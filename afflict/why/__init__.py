@@ -23,8 +23,8 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
         view, who.name, key, reckoning.inputs if reckoning else (), everything=everything
     )
     search.run(moment)
-    story = Story(view, everything=everything)
-    steps = story.steps(search)
+    story = Story(view, search, everything=everything)
+    steps = tuple(story.steps())
     reckoning_rules = (story.cite(reckoning.rule, settings),) if reckoning else ()
     return Explanation(
         who.name,

@@ -1,7 +1,9 @@
 """Following findings back through their causes to the commands, and citing the rules on the way."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -9,6 +11,7 @@ from msgspec.structs import astuple, replace
 from afflict.engine.dice import show_roll
 from afflict.engine.rule import Rule, Source
 from afflict.events.entry import Entry
+from afflict.events.errors import DamagedLog
 from afflict.events.event import Dice, Event, Rolled
 from afflict.events.shared import Forced
 from afflict.events.state import Ref
@@ -30,39 +33,52 @@ class _Link(NamedTuple):
 
 
 class Story:
-    def __init__(self, view: View, *, everything: bool) -> None:
+    def __init__(self, view: View, search: Search, *, everything: bool) -> None:
         self.citations: dict[Citation, int] = {}
         self.gaps: set[Ref] = set()
         self._view, self._everything = view, everything
         self._defaults = view.ruleset.settings.values(view.ruleset.settings_type())
         self._entry = lru_cache(maxsize=64)(view.history.entry)
         self._settings_after = lru_cache(maxsize=4)(self._load_settings)
+        self._search = search
+        self._settings_from = sorted(search.settings)
         self._links: dict[Ref, _Link] = {}
         self._followed: set[Ref] = set()
 
-    def steps(self, search: Search) -> tuple[Step, ...]:
-        found = {finding.ref: finding for finding in search.findings}
-        self.gaps |= search.gaps
+    def steps(self) -> Iterator[Step]:
+        found = {finding.ref: finding for finding in self._search.findings}
         for ref in sorted(found, key=lambda ref: (found[ref].missed is not None, ref)):
             self._follow(ref, brief=found[ref].missed is not None)
-            self._links.setdefault(ref, _Link(ref, (self._event(ref).rule,)))
-        for number in {number for number, _ in self._links}:
-            for index, event in enumerate(self._entry(number).events):
-                if isinstance(event, Forced):
-                    self._links[number, index] = _Link((number, index), (event.rule,))
-        steps: list[Step] = []
-        shown, command, after_gap = 0, "", False
-        for ref, link in sorted(self._links.items()):
-            if ref[0] != shown:
-                shown, command = ref[0], self._command(self._entry(ref[0]))
-            after_gap |= ref in self.gaps
-            for step in self._tell(link, found.get(ref), command):
-                steps.append(replace(step, after_gap=True) if after_gap else step)
-                after_gap = False
-        return tuple(steps)
+            if ref not in self._links:
+                self._links[ref] = _Link(ref, (self._event(ref).rule,))
+        self._mark_gaps()
+        after_gap = False
+        for number, refs in groupby(sorted(self._links), key=lambda ref: ref[0]):
+            entry = self._entry(number)
+            command = self._command(entry)
+            forced = ((number, n) for n, e in enumerate(entry.events) if isinstance(e, Forced))
+            for ref in sorted({*refs, *forced}):
+                link = self._links.get(ref) or _Link(ref, (self._event(ref).rule,))
+                after_gap |= ref in self.gaps
+                for step in self._tell(link, found.get(ref), command):
+                    yield replace(step, after_gap=True) if after_gap else step
+                    after_gap = False
+
+    def _mark_gaps(self) -> None:
+        """Before a whole scene: not between a roll and its damage."""
+        for ref in self._search.gaps:
+            time_ms = self._event(ref).time_ms
+            same_entry = (each for each in self._links if each[0] == ref[0])
+            self.gaps.add(min(e for e in same_entry if self._event(e).time_ms == time_ms))
+        searched = [ref for ref in self._links if ref[0] >= self._search.first_entry]
+        if len(searched) < len(self._links):
+            self.gaps.add(min(searched))
 
     def _event(self, ref: Ref) -> Event:
-        return self._entry(ref[0]).events[ref[1]]
+        events = self._entry(ref[0]).events
+        if not 0 <= ref[1] < len(events):
+            raise DamagedLog(f"the log was edited: entry {ref[0]} lacks an event cited as a cause")
+        return events[ref[1]]
 
     def _follow(self, start: Ref, *, brief: bool) -> None:
         """A `brief` chain is someone else's story, and keeps only its two ends."""
@@ -106,7 +122,7 @@ class Story:
             if event := self._view.projection.event(fact, number):
                 rules = filter(None, map(self._view.ruleset.rules.get, rule_ids))
                 places = (
-                    self.cite(rule, self._settings(rule, number, finding), event)
+                    self.cite(rule, self._settings(rule, link.ref), event)
                     for rule in rules
                     if rule.source != Source.TABLE
                 )
@@ -123,10 +139,12 @@ class Story:
                     None if self._view.player else link.ref,
                 )
 
-    def _settings(self, rule: Rule, number: int, finding: Finding | None) -> Settings:
-        if finding:
-            return finding.settings
-        return self._settings_after(number) if rule.settings else self._defaults
+    def _settings(self, rule: Rule, ref: Ref) -> Settings:
+        if not rule.settings:
+            return self._defaults
+        if place := bisect_right(self._settings_from, ref):
+            return self._search.settings[self._settings_from[place - 1]]
+        return self._settings_after(ref[0])
 
     def _load_settings(self, number: int) -> Settings:
         return self._view.ruleset.settings.values(self._view.history.state_at(number).settings)
@@ -134,9 +152,12 @@ class Story:
     def cite(self, rule: Rule, settings: Settings, event: Event | None = None) -> int:
         """The rule's place among those cited, marked as a house rule if a setting made it one."""
         show, text = self._view.ruleset.settings.show_value, self._view.projection.text
+        keys = (
+            _keys_read(rule, self._defaults | settings, event) if settings != self._defaults else ()
+        )
         changed = tuple(
             text(f"{key}={show(key, settings.get(key))} (by default {show(key, default)})")
-            for key in _keys_read(rule, {**self._defaults, **settings}, event)
+            for key in keys
             if settings.get(key) != (default := self._defaults.get(key))
         )
         source = Source.HOUSE if changed else rule.source

@@ -67,7 +67,7 @@ class Explanation(Frozen):
         yield Line(f"{self.name}'s {self.key}: {_shown(self.value)} ({when}).", "summary", 0)
         if self.looked_back_to > 1:
             before = f"Before entry {self.looked_back_to} it was {_shown(self.value_then)}"
-            yield Line(f"{before}; changes from there on are told.", "quiet", 0)
+            yield Line(f"{before}; the look back stops there.", "quiet", 0)
         yield from self._story()
         if self.reckoning:
             yield Line(f"Now: {self.reckoning}{_marks(self.reckoning_rules)}", "summary", 0)

@@ -26,7 +26,6 @@ Settings = dict[str, Value]
 
 class Finding(NamedTuple):
     ref: Ref
-    settings: Settings
     changed: bool
     value: Any = None
     missed: Spared | None = None
@@ -42,6 +41,8 @@ class Search:
         self.findings: list[Finding] = []
         self.gaps: set[Ref] = set()
         """The findings before which others were left out."""
+        self.settings: dict[Ref, Settings] = {}
+        """The settings in force from each of these events on."""
         self.first_entry = 1
         self.value_then: Any = None
         self._view, self._name, self._everything = view, name, everything
@@ -72,7 +73,7 @@ class Search:
         ruleset, state = view.ruleset, view.history.state_at(first - 1)
         value = self._value(state, first)
         self.first_entry, self.value_then = first, value
-        settings = ruleset.settings.values(state.settings)
+        self.settings[first, 0] = ruleset.settings.values(state.settings)
         changes, spared, misses = map(self._latest, (MOST_CHANGES, MOST_SPARED, MOST_MISSES))
         origin = []
         end = (moment.entry + 1, 0) if moment.events is None else (moment.entry, moment.events)
@@ -81,29 +82,30 @@ class Search:
             if ref >= end:
                 break
             if isinstance(event, Began | RuleChanged):
-                settings = ruleset.settings.values(state.settings)
+                self.settings[ref] = ruleset.settings.values(state.settings)
             if name not in state.characters:
                 continue
             if own or not isinstance(event, About) or name in astuple(event):
                 before, value = value, self._value(state, number)
                 if own and isinstance(event, Added):
-                    origin = [Finding(ref, settings, True, value)]
+                    origin = [Finding(ref, True, value)]
                     for each in (changes, spared, misses):
                         each.clear()
                     continue
                 if value != before:
-                    changes.append(Finding(ref, settings, True, value))
+                    changes.append(Finding(ref, True, value))
                     continue
             if own:
                 if self._bears_on_key(event):
-                    spared.append(Finding(ref, settings, False))
+                    spared.append(Finding(ref, False))
             elif missed := self._miss(event, number, state):
-                misses.append(Finding(ref, settings, False, None, missed))
+                misses.append(Finding(ref, False, None, missed))
+        self.findings += origin
+        told_from = changes[1].ref if len(changes) == changes.maxlen else (0, 0)
         for each in (changes, spared, misses):
-            if len(each) == each.maxlen:
-                each.popleft()
+            if len(each) == each.maxlen and each.popleft() and each[0].ref >= told_from:
                 self.gaps.add(each[0].ref)
-        self.findings += [*origin, *changes, *spared, *misses]
+            self.findings += (finding for finding in each if finding.ref >= told_from)
         return bool(origin)
 
     def _miss(self, event: Event, number: int, state: AnyState) -> Spared | None:
