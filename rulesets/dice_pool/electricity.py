@@ -2,7 +2,6 @@
 
 from itertools import count
 
-from afflict.engine.refusals import LimitExceeded
 from afflict.engine.rule import Rule
 from afflict.events import wording
 from afflict.events.event import About, Rolled
@@ -19,8 +18,6 @@ ARC = Rule(
     settings=("reach",),
 )
 PICK = Rule("electricity.pick", "With several in reach, a die picks where the arc goes.")
-
-MOST_CANDIDATES = 3_000_000
 
 
 class ArcPicked(Rolled, tag="arc_picked"):
@@ -57,16 +54,10 @@ def _pick(
 
 
 def arc(table: Table, wound: Wound) -> None:
-    struck, dice, cause, candidates = wound.victim, wound.damage, wound.cause, 0
+    struck, dice, cause = wound.victim, wound.damage, wound.cause
     # Every hop takes hit points, and the down are passed by, so it always ends.
     for hop in count(1):
         in_reach = standing_neighbours(table, struck)
-        candidates += len(in_reach)
-        if candidates > MOST_CANDIDATES:
-            raise LimitExceeded(
-                f"one arc may pick among at most {MOST_CANDIDATES:,} neighbours over all its "
-                "hops; spread the crowd out"
-            )
         if not in_reach:
             table.spare(struck, "nobody in reach for the arc", ("hp",), REACH, cause)
             return

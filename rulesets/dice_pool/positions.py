@@ -1,5 +1,6 @@
 """Who is within reach of whom: by position on a map, or because the GM says so."""
 
+from collections.abc import Callable
 from itertools import product
 from typing import Annotated
 
@@ -79,13 +80,22 @@ def _around(state: World, at: Position) -> list[Fighter]:
     return [other for cell in product(xs, ys, zs) for other in state.members(_cell(*cell))]
 
 
-def neighbours(state: World, who: Fighter) -> list[Fighter]:
-    """Everyone else within reach, the down included, in the order in which they were added."""
-    huddles = (group for group in who.groups if group.startswith(_HUDDLE))
-    near = {other.serial: other for group in huddles for other in state.members(group)}
+def neighbours(
+    state: World, who: Fighter, examine: Callable[[int], None] = lambda count: None
+) -> list[Fighter]:
+    """Everyone else within reach, the down included, in the order in which they were added.
+
+    `examine` is told how many had to be looked through.
+    """
+    near: dict[int, Fighter] = {}
+    for group in who.groups:
+        if group.startswith(_HUDDLE):
+            examine(len(state.groups[group]))
+            near |= {other.serial: other for other in state.members(group)}
     if who.at is not None:
-        (x, y, z), limit = who.at, state.settings.reach**2
-        for other in _around(state, who.at):
+        (x, y, z), limit, around = who.at, state.settings.reach**2, _around(state, who.at)
+        examine(len(around))
+        for other in around:
             at = other.at
             if at and (at[0] - x) ** 2 + (at[1] - y) ** 2 + (at[2] - z) ** 2 <= limit:
                 near[other.serial] = other
@@ -99,7 +109,7 @@ def huddles(state: World) -> list[list[str]]:
 
 
 def standing_neighbours(table: Table, who: Fighter) -> list[Fighter]:
-    return [other for other in neighbours(table.state, who) if not other.down]
+    return [other for other in neighbours(table.state, who, table.examine) if not other.down]
 
 
 def follow_traits(table: Table, who: Fighter, causes: dict[str, Ref]) -> None:

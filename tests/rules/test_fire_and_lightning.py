@@ -3,7 +3,7 @@
 import pytest
 from scenario import dice_pool
 
-from afflict.rulesets.dice_pool import electricity
+from afflict.engine import limits
 
 BURN = "hit Tor burning 1 rolls 1"
 
@@ -138,7 +138,7 @@ def test_an_arc_to_someone_with_no_defense_refuses_the_whole_hit():
     pair("set Ila defense=none").refuses("hit Tor electricity 1 rolls 1", "Ila has no defense")
 
 
-def test_an_arc_through_a_huge_crowd_is_refused(monkeypatch):
-    monkeypatch.setattr(electricity, "MOST_CANDIDATES", 100)
-    game = pair("add X hp=9 defense=0 at=0,0 count=30")
-    game.refuses("hit Tor electricity 1 rolls auto rest", "at most 100 neighbours")
+@pytest.mark.parametrize("line", ["hit Tor electricity 1 rolls auto rest", "wait 1m"])
+def test_too_large_a_crowd_is_refused_even_if_it_is_down(monkeypatch, line):
+    monkeypatch.setattr(limits, "NEIGHBOURS_PER_COMMAND", 100)
+    alight("add X hp=0 at=0,0 count=50").refuses(line, "at most 100 neighbours")
