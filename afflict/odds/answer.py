@@ -16,7 +16,8 @@ def shown(figure: Figure) -> str:
     if figure.value is None:
         return "∞"
     if not figure.is_chance:
-        return number(figure.value)
+        whole = figure.exact is not None and "/" not in figure.exact
+        return number(figure.value).removesuffix(".00" * whole)
     # A float can round a chance to 0 or 1 where its fraction does not.
     certain = figure.exact in ("0", "1")
     return percent(figure.value if certain else min(max(figure.value, 1e-9), 1 - 1e-9))

@@ -18,9 +18,7 @@ class Bar(NamedTuple):
 
 
 def number(value: float) -> str:
-    if abs(value) >= 10**12:
-        return f"{value:.3g}"
-    return f"{value:,.0f}" if value == round(value) else f"{value:,.2f}"
+    return f"{value:,.2f}" if abs(value) < 10**12 else f"{value:.3g}"
 
 
 def _binned(bars: Sequence[Bar], most: int) -> list[tuple[str, float]]:

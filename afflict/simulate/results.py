@@ -56,7 +56,9 @@ class Simulation(Frozen):
             yield from ((name, key, statistic) for key, statistic in flattened(sheet).items())
 
     def lines(self) -> Iterator[Line]:
-        heading = f"{self.runs:,} runs, from seed {self.first_seed}; 95% intervals in brackets."
+        heading = (
+            f"{counted(self.runs, 'run')}, from seed {self.first_seed}; 95% intervals in brackets."
+        )
         yield Line(heading, "command", 0)
         if self.time.varies:
             times = (
@@ -77,6 +79,7 @@ class Simulation(Frozen):
     def remarks(self) -> Iterator[Line]:
         for check in self.expectations:
             held = f"{percent(check.held / check.reached)} {_between(check.ci95)}"
+            held += f" of the {check.reached} runs that reach it" * (check.reached < self.runs)
             failing = "" if check.failing_seed is None else f"; not with seed {check.failing_seed}"
             yield Line(f"Line {check.line}, `{check.text}`, holds in {held}{failing}.", "due")
         for each in self.refusals:
