@@ -59,8 +59,8 @@ def reckon(desk: Desk, question: str, hp: int | None) -> Answered[Answer]:
     return answered(odds(question, view=desk.view, hp=hp))
 
 
-def chart(desk: Desk, name: str, first: int, last: int | None) -> Chart:
-    return Chart(chart_svg(desk.view, name, first=first, last=last))
+def chart(desk: Desk, name: str, first: int, last: int | None, width_in: float) -> Chart:
+    return Chart(chart_svg(desk.view, name, first=first, last=last, width_in=width_in))
 
 
 def help_lines(desk: Desk, verb: str | None) -> list[Said]:

@@ -11,8 +11,8 @@ from afflict.events.state import Character
 from afflict.events.wording import duration, folded, listed, spoken
 from afflict.moments import state_at
 from afflict.narration import outlook
-from afflict.view import View
 from afflict.web.desk import Desk
+from afflict.web.typing_aids import attack_verb
 
 CARDS_ON_A_PAGE = 48
 _MOST_IN_ORDER = 24
@@ -72,7 +72,8 @@ class Table(Frozen):
     round: int | None
     turn: str | None
     order: list[str]
-    manual_dice: bool
+    attack_verb: str | None
+    """The command that the page offers a form for."""
     standing: list[tuple[int, int]]
     """The latest ranges of entries that are in effect. Those between them were undone."""
     cast_now: int
@@ -87,8 +88,8 @@ def _short(text: str) -> str:
     return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
 
 
-def _card(view: View, who: Character, state: AnyState) -> Card:
-    ruleset, settings = view.ruleset, state.settings
+def _card(ruleset: AnyRuleset, who: Character, state: AnyState) -> Card:
+    settings = state.settings
     bars = [
         Bar(gauge.key, gauge.label, gauge.value, most, gauge.thresholds)
         for gauge in ruleset.gauges(who, settings)
@@ -96,7 +97,7 @@ def _card(view: View, who: Character, state: AnyState) -> Card:
     ]
     write = ruleset.language.write
     badges = [
-        Badge(_short(text), key, write(remedy) if remedy and not view.player else None, grave)
+        Badge(_short(text), key, write(remedy) if remedy else None, grave)
         for text, key, remedy, grave in islice(ruleset.conditions(who, settings), 40)
     ]
     told = {badge.key for badge in badges}
@@ -153,12 +154,12 @@ def table(desk: Desk, at: str | None, find: str, page: int) -> Table:
         state.combat.round if state.combat else None,
         state.combat.turn if state.combat else None,
         _from_turn(state, _MOST_IN_ORDER)[:_MOST_IN_ORDER],
-        state.manual_dice,
+        attack_verb(view.ruleset),
         list(islice(view.history.spans_in_effect(view.head), _MOST_SPANS)),
         len(view.state().characters),
         len(names),
         CARDS_ON_A_PAGE,
-        [_card(view, state.characters[name], state) for name in shown],
+        [_card(view.ruleset, state.characters[name], state) for name in shown],
         _ground(view.ruleset, state, shown),
     )
 

@@ -122,7 +122,7 @@ class Feed:
             if len(self._pages) >= _SHARED_PAGES:
                 del self._pages[next(iter(self._pages))]
             job = partial(next_page, place=place)
-            reading = self._workers.run(Lane.GLANCE, job, player=player)
+            reading = self._workers.run(Lane.TELL, job, player=player)
             self._pages[key] = asyncio.create_task(reading)
         return asyncio.shield(self._pages[key])
 

@@ -12,6 +12,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from afflict.events.codec import encode
+from afflict.events.diagnostics import trace
 from afflict.web.problems import Problem, rejection
 
 _HEADERS = {
@@ -71,9 +72,12 @@ class SameSite:
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]  # Without its query, which may hold a token.
+
         async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableScopeHeaders.from_message(message).update(_HEADERS)
+                trace("answered", path=path, status=message["status"])
             await send(message)
 
         app: ASGIApp = self._app

@@ -74,7 +74,7 @@ async def entries(
     caller: Caller, first: EntryNumber = 1, last: LastEntry = None, events: bool = True
 ) -> Response[list[story.Told]]:
     """A page of entries. Ask again from the one after its last, until a page is empty."""
-    return await caller.ask(Lane.GLANCE, story.entries, first, last, events)
+    return await caller.ask(Lane.TELL, story.entries, first, last, events)
 
 
 @reads("/events")
@@ -137,10 +137,14 @@ async def why(
 
 @reads("/chart")
 async def chart(
-    caller: Caller, name: str, first: EntryNumber = 1, last: LastEntry = None
+    caller: Caller,
+    name: str,
+    first: EntryNumber = 1,
+    last: LastEntry = None,
+    inches: Annotated[int, Parameter(ge=3, le=16)] = 6,
 ) -> Response[answers.Chart]:
-    """Someone's gauges over game time, as SVG."""
-    return await caller.ask(Lane.STUDY, answers.chart, name, first, last)
+    """Someone's gauges over game time, as SVG. Its lettering suits a width of so many `inches`."""
+    return await caller.ask(Lane.STUDY, answers.chart, name, first, last, inches)
 
 
 @reads("/forecast")
@@ -193,7 +197,7 @@ async def branch(caller: Caller, data: revisions.NewBranch) -> Response[Node]:
 @writes("/switch")
 async def switch(caller: Caller, data: revisions.SwitchTo) -> Response[Node]:
     """Make a branch the current one, for everybody."""
-    if kept := caller.service.workers.branch:
+    if kept := caller.service.workers.source.branch:
         raise rejection(422, "refused", f"this server keeps to {kept}; start it without --branch")
     return await caller.ask(Lane.WRITE, revisions.switch, data)
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
-from afflict.campaign import Campaign
 from afflict.events.errors import AfflictError
 from afflict.web.app import build_app
+from afflict.web.desk import Source
 from afflict.web.feed import Feed
 from afflict.web.guard import SameSite, Tokens
 from afflict.web.service import Service
@@ -61,11 +61,10 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    path: Path,
+    source: Source,
     *,
     host: str,
     port: int,
-    branch: str | None,
     tokens: Tokens,
     names: Iterable[str],
     announce: Callable[[str], None],
@@ -73,13 +72,13 @@ def serve(
     """Serve a log until Ctrl-C or SIGTERM. `announce` is given the address, once it is open."""
     # This connection closes last, and so folds SQLite's side files back into the log.
     with (
-        Campaign.open(path, branch=branch) as campaign,
+        source.open(writes=True) as campaign,
         _listen(host, port) as listener,
         TemporaryDirectory(prefix="afflict-") as scratch,
     ):
         address, port = listener.getsockname()[:2]
         name = socket.gethostname() if ip_address(address).is_unspecified else host
-        workers = Workers(path.resolve(), branch)
+        workers = Workers(source)
         service = Service(tokens, workers, Feed(campaign, workers), Path(scratch))
         config = uvicorn.Config(
             SameSite(build_app(service), [name, f"{name}.local", *names]),

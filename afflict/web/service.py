@@ -28,7 +28,7 @@ class Service(NamedTuple):
 
     async def warm_up(self) -> None:
         """Start the processes that the first page and the first command will need."""
-        lanes = (Lane.GLANCE, Lane.GLANCE, Lane.WRITE)
+        lanes = (Lane.GLANCE, Lane.TELL, Lane.WRITE)
         with suppress(Rejection):
             await asyncio.gather(*(self.workers.run(n, load_state, player=False) for n in lanes))
 

@@ -4,7 +4,8 @@ from itertools import islice
 
 from afflict.completion import complete
 from afflict.engine.grammar import Slot
-from afflict.engine.kinds import YesNo
+from afflict.engine.kinds import NAME, YesNo
+from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState, Frozen
 from afflict.help import examples
 from afflict.web.desk import Desk
@@ -33,6 +34,19 @@ class Form(Frozen):
     verb: str
     fields: list[Field]
     examples: list[str]
+
+
+def attack_verb(ruleset: AnyRuleset) -> str | None:
+    """`hit`, or else the first of the ruleset's own commands that begins by naming someone."""
+    language = ruleset.language
+    if "hit" in language.commands:
+        return "hit"
+    for verb, command in language.commands.items():
+        if not command.__module__.startswith("afflict.engine."):
+            kinds = [slot.kind for slot in language.grammar(verb).positional[:1]]
+            if any(getattr(kind, "item", kind) is NAME for kind in kinds):
+                return verb
+    return None
 
 
 def completions(desk: Desk, line: str) -> list[Offer]:

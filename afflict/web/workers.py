@@ -7,15 +7,16 @@ import asyncio
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from enum import Enum, auto
-from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
-from afflict.web.desk import Desk
+from afflict.web.desk import Desk, Source
 from afflict.web.problems import rejection
 
 T = TypeVar("T")
@@ -26,13 +27,28 @@ class Lane(Enum):
 
     WRITE = auto()
     GLANCE = auto()
-    """What the table waits for: cards, completion, new entries."""
+    """What the table waits for: cards and completion."""
+    TELL = auto()
+    """Entries, one of which may hold a million events."""
     STUDY = auto()
     """What may read a whole log or do long sums: charts, `why`, comparisons, odds."""
     EXPORT = auto()
 
 
-_PROCESSES = {Lane.WRITE: 1, Lane.GLANCE: 2, Lane.STUDY: 2, Lane.EXPORT: 1}
+_PROCESSES = {Lane.WRITE: 1, Lane.GLANCE: 2, Lane.TELL: 2, Lane.STUDY: 2, Lane.EXPORT: 1}
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started in here inherits the hold, so Ctrl-C cannot catch it in mid-import."""
+    if sys.platform == "win32":
+        yield
+        return
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _begin_work() -> None:
@@ -52,21 +68,23 @@ def _new_pool(lane: Lane) -> ProcessPoolExecutor:
 
 
 class Workers:
-    def __init__(self, path: Path, branch: str | None) -> None:
-        self.path = path
-        self.branch = branch
-        """The branch that the server keeps to, or None if it follows the current one."""
+    def __init__(self, source: Source) -> None:
+        self.source = source
         self._pools = {lane: _new_pool(lane) for lane in Lane}
         self._stopped = False
 
     async def run(
         self, lane: Lane, job: Callable[[Desk], T], *, player: bool, branch: str | None = None
     ) -> T:
-        desk = Desk(self.path, branch or self.branch, player=player, writes=lane is Lane.WRITE)
+        desk = Desk(self.source, player=player, writes=lane is Lane.WRITE)
+        if branch is not None:
+            desk = desk.on(branch)
         pool = self._pools[lane]
         try:
             if not self._stopped:
-                return await asyncio.wrap_future(pool.submit(desk.do, job))
+                with _interrupts_held():
+                    running = pool.submit(desk.do, job)
+                return await asyncio.wrap_future(running)
         except BrokenProcessPool:
             if self._pools[lane] is pool and not self._stopped:
                 self._pools[lane] = _new_pool(lane)

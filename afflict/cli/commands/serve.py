@@ -43,10 +43,17 @@ def _token(variable: str) -> str:
     metavar="NAME",
     help="Another name that this machine goes by, such as a proxy's.",
 )
+@options.author
 @options.branch
 @options.player
 def command(
-    file: Path, port: int, host: str, names: tuple[str, ...], branch: str | None, player: bool
+    file: Path,
+    port: int,
+    host: str,
+    names: tuple[str, ...],
+    author: str | None,
+    branch: str | None,
+    player: bool,
 ) -> None:
     """Serve the web page and the HTTP API, and print the GM's link and the players' link.
 
@@ -60,6 +67,7 @@ def command(
     """
     if not (find_spec("litestar") and find_spec("uvicorn")):
         raise AfflictError('the web page needs its extra: pip install "afflict[web]"')
+    from afflict.web.desk import Source
     from afflict.web.guard import Tokens
     from afflict.web.server import serve
 
@@ -73,4 +81,5 @@ def command(
         click.echo(f"Players: {url}?token={tokens.players}")
         click.echo("Ctrl-C stops the server.", err=True)
 
-    serve(file, host=host, port=port, branch=branch, tokens=tokens, names=names, announce=announce)
+    source = Source(file, branch, author)
+    serve(source, host=host, port=port, tokens=tokens, names=names, announce=announce)

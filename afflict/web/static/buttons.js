@@ -2,7 +2,7 @@
 
 import { startTyping } from "./command.js";
 import { alertLine, button, byId, dialog, form, h, labelled, textBox } from "./dom.js";
-import { openHit } from "./hit.js";
+import { hitLabel, openHit } from "./hit.js";
 import { play } from "./play.js";
 import { looking, onTable, table } from "./store.js";
 
@@ -38,6 +38,7 @@ for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 
 onTable(() => {
   for (const id of Object.keys(actions)) byId(id).disabled = looking.at !== null;
+  Object.assign(byId("hit"), { hidden: !hitLabel(), textContent: `${hitLabel()}…` });
   byId("next").disabled ||= !table.turn;
   byId("skip").disabled ||= Boolean(table.turn);
   byId("combat").textContent = table.turn ? "End" : "Fight…";

@@ -1,7 +1,7 @@
 // A card for each character.
 
 import { button, byId, h, redraw, reveal } from "./dom.js";
-import { openHit } from "./hit.js";
+import { hitLabel, openHit } from "./hit.js";
 import { play } from "./play.js";
 import { chosenCard, look, looking, onTable } from "./store.js";
 import { showWhy } from "./why.js";
@@ -19,7 +19,7 @@ const explained = (card, key, content, kind) =>
 function remedy(badge) {
   if (!badge?.remedy) return null;
   return button(badge.remedy.split(" ")[0], () => play(badge.remedy), {
-    class: "remedy", title: badge.remedy, "aria-label": badge.remedy, "data-focus": badge.remedy, disabled: looking.at !== null,
+    class: "remedy gm", title: badge.remedy, "aria-label": badge.remedy, "data-focus": badge.remedy, disabled: looking.at !== null,
   });
 }
 
@@ -55,8 +55,8 @@ function draw(card, table) {
       })),
       acting && h("span", { class: "tag" }, "their turn"),
       card.hidden && h("span", { class: "tag secret" }, "hidden"),
-      button("Hit", () => openHit(card.word), {
-        class: "gm small", "aria-label": `Hit ${card.name}`, "data-focus": `hit ${card.name}`, disabled: looking.at !== null,
+      hitLabel() && button(hitLabel(), () => openHit(card.word), {
+        class: "gm small", "aria-label": `${hitLabel()} ${card.name}`, "data-focus": `hit ${card.name}`, disabled: looking.at !== null,
       })),
     bars.map((each) => bar(card, each)),
     badges.length > 0 && h("ul", { class: "badges" }, badges.map((badge) =>

@@ -1,11 +1,12 @@
 // The chosen character's gauges over game time, up to the entry in view.
 
 import { remembering } from "./api.js";
-import { h, select } from "./dom.js";
+import { byId, h, select } from "./dom.js";
 import { chosenCard, revision, shownEntry } from "./store.js";
 
 // The default is bounded, so that the chart costs no more in a long campaign than in a short one.
 const RANGES = { "last 30 entries": 30, "last 300 entries": 300, "last 3,000 entries": 3000, everything: Infinity };
+const PIXELS_IN_AN_INCH = 92;
 const fetchChart = remembering("chart");
 
 export function chartPanel(update) {
@@ -15,7 +16,9 @@ export function chartPanel(update) {
     const name = chosenCard()?.name;
     if (!name) return h("p", { class: "empty" }, "There is nobody to chart.");
     const last = shownEntry();
-    const { svg } = await fetchChart({ name, first: Math.max(last - RANGES[range.value] + 1, 1), last }, revision);
+    const first = Math.max(last - RANGES[range.value] + 1, 1);
+    const inches = Math.min(Math.max(Math.round(byId("panel").clientWidth / PIXELS_IN_AN_INCH), 4), 14);
+    const { svg } = await fetchChart({ name, first, last, inches }, revision);
     title.textContent = name;
     return new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   }

@@ -3,7 +3,9 @@
 import { get } from "./api.js";
 import { alertLine, dialog, form, h, labelled, textBox } from "./dom.js";
 import { play } from "./play.js";
-import { notify } from "./store.js";
+import { notify, table } from "./store.js";
+
+export const hitLabel = () => table.attack_verb?.replace(/^./, (first) => first.toUpperCase());
 
 function control(field, index) {
   if (field.switch) {
@@ -18,7 +20,7 @@ function control(field, index) {
 }
 
 export async function openHit(target) {
-  const grammar = await get("form", { verb: "hit" }).catch((problem) => notify(problem.message));
+  const grammar = await get("form", { verb: table.attack_verb }).catch((problem) => notify(problem.message));
   if (!grammar) return;
   const controls = grammar.fields.map(control);
   const command = () => [grammar.verb, ...controls.map((each) => each.word())].filter(Boolean).join(" ");
@@ -27,11 +29,11 @@ export async function openHit(target) {
   const submit = async () => {
     if (await play(command(), (message) => (problem.textContent = message))) node.close();
   };
-  const node = dialog("A hit", form(submit,
+  const node = dialog(hitLabel(), form(submit,
     h("div", { class: "fields" }, controls.map((each) => each.node)),
-    h("p", { class: "quiet" }, "As in ", h("code", {}, grammar.examples[0])),
+    grammar.examples.length > 0 && h("p", { class: "quiet" }, "As in ", h("code", {}, grammar.examples[0])),
     problem,
-    h("div", { class: "row" }, h("button", { class: "primary" }, "Hit"), preview)));
+    h("div", { class: "row" }, h("button", { class: "primary" }, hitLabel()), preview)));
   node.oninput = () => (preview.textContent = command());
   if (target) {
     controls[0].input.value = target;

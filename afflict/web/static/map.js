@@ -21,10 +21,10 @@ function places({ positions, huddles, reach_mm: reach }) {
   return at;
 }
 
-/** Scale and centre the places to fit the drawing. Gives the pixels in a millimetre. */
-function fit(spots, margin, width, height) {
+/** Place the spots so that the `framed` ones fill the drawing. Gives the pixels in a millimetre. */
+function fit(spots, framed, margin, width, height) {
   const [[left, right], [low, high]] = ["x", "y"].map((axis) => {
-    const values = spots.map((spot) => spot[axis]);
+    const values = framed.map((spot) => spot[axis]);
     return [Math.min(...values) - margin, Math.max(...values) + margin];
   });
   const scale = Math.min((width - 40) / (right - left), (height - 20) / (high - low));
@@ -59,7 +59,7 @@ function token(name, { cx, cy, z }) {
     svg("text", { y: TOKEN + 18 }, name, z ? ` ↑${z / 1000} m` : ""));
 }
 
-export async function drawMap() {
+async function draw(closeUp) {
   const [told] = await toldEntries(shownEntry(), shownEntry());
   const { ground } = table;
   const at = places(ground);
@@ -67,19 +67,33 @@ export async function drawMap() {
   // Drawn at the panel's own size, so that names stay legible on a phone.
   const { clientWidth: width, clientHeight } = byId("panel");
   const height = Math.max(clientHeight - CAPTION_PX, 160);
-  const scale = fit([...at.values()], (ground.reach_mm || 1000) * 0.6, width, height);
+  const centre = closeUp && at.get(chosenCard().name);
+  const margin = (ground.reach_mm || 1000) * (centre ? 1.3 : 0.6);
+  const scale = fit([...at.values()], centre ? [centre] : [...at.values()], margin, width, height);
   const jumps = (told?.jumps ?? []).filter((names) => names.every((name) => at.has(name)));
   const repeats = (index) => jumps.slice(0, index).filter((names) => `${names}` === `${jumps[index]}`).length;
   const reach = ([name, { cx, cy, placed }]) =>
     placed && svg("circle", { class: name === chosenCard().name ? "reach chosen" : "reach", cx, cy, r: ground.reach_mm * scale });
   const huddle = (names) => svg("polygon", { class: "huddle", points: names.map((name) => `${at.get(name).cx},${at.get(name).cy}`).join(" ") });
-  return [
+  return (
     svg("svg", { class: "map", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Map of positions" },
       svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8Z" })),
       [...at].map(reach),
       ground.huddles.map(huddle),
       jumps.map(([from, to], index) => jump(at.get(from), at.get(to), index + 1, repeats(index))),
-      [...at].map(([name, spot]) => token(name, spot))),
-    h("p", { class: "quiet" }, `Each circle is a reach of ${ground.reach_mm / 1000} m, and a band joins those said to be near. Arrows are what jumped in entry ${shownEntry()}, in order.`),
-  ];
+      [...at].map(([name, spot]) => token(name, spot)))
+  );
+}
+
+export function mapPanel(update) {
+  const caption = h("p", { class: "quiet" });
+  const closeUp = h("input", { type: "checkbox", onchange: update });
+  return {
+    controls: h("div", { class: "row caption" }, caption, h("label", { class: "switch" }, closeUp, "close up")),
+    offered: () => table.ground,
+    draw() {
+      caption.textContent = `Circles are the reach of ${table.ground.reach_mm / 1000} m. Arrows are what jumped in entry ${shownEntry()}.`;
+      return draw(closeUp.checked);
+    },
+  };
 }

@@ -6,7 +6,7 @@ import { chartPanel } from "./chart.js";
 import { button, byId, h, redraw } from "./dom.js";
 import { exportPanel } from "./export.js";
 import { forecastPanel } from "./forecast.js";
-import { drawMap } from "./map.js";
+import { mapPanel } from "./map.js";
 import { oddsPanel } from "./odds.js";
 import { onTable, table } from "./store.js";
 
@@ -25,7 +25,7 @@ const update = coalesced(async () => {
 
 const PANELS = {
   Chart: chartPanel(update),
-  Map: { draw: drawMap, offered: () => table.ground },
+  Map: mapPanel(update),
   Forecast: forecastPanel(update),
   Odds: oddsPanel(update),
   Branches: branchesPanel(),

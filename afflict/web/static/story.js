@@ -11,6 +11,7 @@ const BEFORE = 24;
 const AFTER = 6;
 const scrub = byId("scrub");
 const story = byId("story");
+let drawn = null;
 
 function undone({ entry, restores }) {
   const known = entry >= table.standing.at(-1)[0];
@@ -34,9 +35,12 @@ function draw(told, shown) {
 const tell = coalesced(async () => {
   const shown = shownEntry();
   const first = Math.max(shown - BEFORE, 1);
+  const wanted = JSON.stringify([table.branch, table.head, shown]);
+  if (wanted === drawn) return; // Someone may have scrolled back, and be reading.
   const entries = await toldEntries(first, Math.min(shown + AFTER, table.head));
   const earlier = first > 1 && h("li", {}, button("Earlier…", () => lookAt(first - 1), { class: "plain earlier" }));
   redraw(story, earlier, entries.map((told) => draw(told, shown)));
+  drawn = wanted;
   const current = story.querySelector("[aria-current]");
   if (current) {
     const below = looking.at === null ? 0 : story.clientHeight / 4;

@@ -7,8 +7,6 @@ const MOST_KEPT = 2000;
 const kept = new Map();
 let keptFor = null;
 
-export const toldEntry = (number) => kept.get(number);
-
 export async function toldEntries(first, last) {
   // When someone steps out of hiding, the players may read their past too.
   const scope = JSON.stringify([table.branch, table.player && table.cast_now]);
@@ -18,7 +16,9 @@ export async function toldEntries(first, last) {
   const missing = numbers.filter((number) => !kept.has(number));
   if (missing.length) {
     const fetched = await get("entries", { first: missing[0], last: missing.at(-1), events: false });
+    // The branch may have changed while they were on their way.
+    if (scope !== keptFor) return fetched;
     for (const told of fetched) kept.set(told.entry, told);
   }
-  return numbers.map(toldEntry).filter(Boolean);
+  return numbers.map((number) => kept.get(number)).filter(Boolean);
 }
