@@ -1,7 +1,9 @@
 """Reading one branch of a log: its entries, and the state after any of them."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -53,10 +55,13 @@ class History:
 
     def _stretches(self, first: int, last: int) -> Iterator[tuple[Branch, int, int]]:
         """Which branch wrote each part of a range of entries."""
-        for branch, end in (*self._past, (self.branch, last)):
+        past = self._past
+        for index in range(bisect_left(past, first, key=itemgetter(1)), len(past) + 1):
+            branch, end = past[index] if index < len(past) else (self.branch, last)
             low, high = max(first, branch.at + 1), min(last, end)
-            if low <= high:
-                yield branch, low, high
+            if low > high:
+                return
+            yield branch, low, high
 
     def writer_of(self, number: int) -> Branch:
         return next(self._stretches(number, number))[0]
