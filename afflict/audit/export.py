@@ -41,8 +41,7 @@ def export(
     """
     progress = progress or silent
     if format == "jsonl":
-        records = jsonl.players_branch if view.player else jsonl.whole_log
-        out.writelines(f"{json_text(record)}\n" for record in records(view, progress))
+        out.writelines((jsonl.players_branch if view.player else jsonl.whole_log)(view, progress))
     elif format == "script":
         out.writelines(f"{harmless(line)}\n" for line in _script(view, progress))
     elif format == "csv":

@@ -9,13 +9,17 @@ from afflict.audit.progress import Progress
 from afflict.engine.history import History
 from afflict.events.branches import JOURNAL_LINE, Branch, Switch
 from afflict.events.chain import GENESIS
-from afflict.events.codec import read_beginning
+from afflict.events.codec import named, read_beginning
 from afflict.events.database import FORMAT_VERSION
 from afflict.events.entry import Entry
 from afflict.events.shared import Began
+from afflict.terminal import json_text
 from afflict.view import View, entry_record
 
 Record = dict[str, Any]
+
+_NO_EVENTS = '"events":[]'
+_EVENTS_AT_ONCE = 1_000
 
 
 def header(began: Began, *, typed: bool, player: bool = False) -> Record:
@@ -34,14 +38,26 @@ def journal_line(record: Branch | Switch, body: bytes, digest: bytes) -> Record:
     return {"record": kind, **structs.asdict(record), "hash": digest.hex(), "stored": body.decode()}
 
 
-def _readable(entry: Entry) -> Record:
+def entry_line(entry: Entry, body: bytes | None) -> Record:
     more = ("identity", "restores", "source", "request", "seed")
     present = {name: value for name in more if (value := getattr(entry, name)) is not None}
-    return {"record": "entry", **entry_record(entry), **present}
+    stored = {"stored": body.decode()} if body else {}
+    return {"record": "entry", **entry_record(entry), **present, **stored}
 
 
-def entry_line(entry: Entry, body: bytes) -> Record:
-    return _readable(entry) | {"stored": body.decode()}
+def _text(record: Record) -> str:
+    return f"{json_text(record)}\n"
+
+
+def _entry_text(entry: Entry, body: bytes | None) -> Iterator[str]:
+    """A line in pieces, since the events of a long wait take much room once they are named."""
+    events = entry.events
+    outline = _text(entry_line(structs.replace(entry, events=()), body))
+    gap = outline.index(_NO_EVENTS) + len(_NO_EVENTS) - 1
+    yield outline[:gap]
+    for first in range(0, len(events), _EVENTS_AT_ONCE):
+        yield "," * bool(first) + json_text(named(events[first : first + _EVENTS_AT_ONCE]))[1:-1]
+    yield outline[gap:]
 
 
 def end(journal: int, entries: int) -> Record:
@@ -53,30 +69,30 @@ def _beginning(history: History) -> Began:
     return read_beginning(body)
 
 
-def whole_log(view: View, progress: Progress) -> Iterator[Record]:
+def whole_log(view: View, progress: Progress) -> Iterator[str]:
     """The journal, and then each branch's own entries."""
     history = view.history
     journal = list(history.branches.journal)
     histories = [history.on(each.name) for each in journal if isinstance(each, Branch)]
     stretches = [(each, each.branch.at + 1, each.head) for each in histories]
     entries = sum(last + 1 - first for _, first, last in stretches)
-    yield header(_beginning(histories[0]), typed=not view.ruleset.missing)
+    yield _text(header(_beginning(histories[0]), typed=not view.ruleset.missing))
     stored = history.log.records(JOURNAL_LINE, 1, len(journal), GENESIS)
     for record, (body, digest) in zip(journal, stored, strict=True):
-        yield journal_line(record, body, digest)
+        yield _text(journal_line(record, body, digest))
     with progress("Exporting", entries) as advance:
         for each, first, last in stretches:
             bodies = each.records(first, last)
             for entry, (body, _) in zip(each.entries(first, last), bodies, strict=True):
-                yield entry_line(entry, body)
+                yield from _entry_text(entry, body)
                 advance(1)
-    yield end(len(journal), entries)
+    yield _text(end(len(journal), entries))
 
 
-def players_branch(view: View, progress: Progress) -> Iterator[Record]:
-    yield header(_beginning(view.history), typed=not view.ruleset.missing, player=True)
+def players_branch(view: View, progress: Progress) -> Iterator[str]:
+    yield _text(header(_beginning(view.history), typed=not view.ruleset.missing, player=True))
     with progress("Exporting", view.head) as advance:
         for entry in view.entries():
-            yield _readable(entry)
+            yield from _entry_text(entry, None)
             advance(1)
-    yield end(0, view.head)
+    yield _text(end(0, view.head))

@@ -11,7 +11,6 @@ from afflict.audit.verdict import Depth, Fault, Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History
 from afflict.events.branches import Branch
-from afflict.events.entry import Entry
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.log import LINE_SIZE
 from afflict.events.shared import Began
@@ -79,10 +78,10 @@ class PlayCheck:
 
     def _check_branch(self, rerun: Rerun, advance: Advance) -> None:
         history, branch = rerun.history, rerun.history.branch
-        decode, shapes = history.ruleset.entry_decoder.decode, self._snapshot_shapes(branch.line)
+        shapes = self._snapshot_shapes(branch.line)
         try:
             for body, _ in history.records(branch.at + 1, self._chain.sound_to[branch.line]):
-                self._play(rerun, decode(body), body)
+                self._play(rerun, body)
                 rerun.step_past(body, lay_snapshots=self._lay_snapshots)
                 if rerun.head in shapes:
                     self._check_snapshot(rerun, shapes[rerun.head])
@@ -94,19 +93,19 @@ class PlayCheck:
             self.faults.append(Fault(problem, detail=f"{error}."))
         self._chain.sound_to[branch.line] = rerun.head
 
-    def _play(self, rerun: Rerun, entry: Entry, body: bytes) -> None:
+    def _play(self, rerun: Rerun, body: bytes) -> None:
         if self.depth == "rules":
-            return rerun.decide(entry, body)
-        if self._rules_agree and entry.number > 1:
+            return rerun.decide(body)
+        if self._rules_agree and rerun.head:
             try:
-                return rerun.decide(entry, body)
+                return rerun.decide(body)
             except Flaw:
                 self._rules_agree = False
                 self.caveats.append(
-                    f"This version decides entry {entry.number} of {entry.branch} differently, "
-                    "so from there on the events were taken as they are."
+                    f"This version decides entry {rerun.head + 1} of {rerun.history.branch.name} "
+                    "differently, so from there on the events were taken as they are."
                 )
-        return rerun.fold(entry, self._began.dice_algorithm)
+        return rerun.fold(body, self._began.dice_algorithm)
 
     def _snapshot_shapes(self, line: int) -> dict[int, object]:
         start = line * LINE_SIZE

@@ -1,20 +1,22 @@
 """`recover`: the sound part of a damaged log, in a new file."""
 
+import sqlite3
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from itertools import count, islice
 from math import inf
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from afflict.audit.examination import Examination
 from afflict.audit.losses import UNNAMED, Outcome, Recovery
+from afflict.audit.mending import decided_again
 from afflict.audit.progress import Progress, silent
 from afflict.audit.salvage import Salvage
-from afflict.audit.storage import UNREADABLE, reader_of_bytes
+from afflict.audit.storage import UNREADABLE, Envelope, read_envelope, reader_of_bytes
 from afflict.campaign import FilePath
 from afflict.engine.history import History
 from afflict.engine.ledger import mark_of
@@ -28,15 +30,15 @@ from afflict.events.branches import (
 )
 from afflict.events.chain import GENESIS, link
 from afflict.events.codec import read_beginning
+from afflict.events.database import explain
 from afflict.events.drafts import check_free
-from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.log import Log
+from afflict.rulesets import ruleset_for
 
 _MAIN_LINE = 1
 _MOST_COMMANDS = 20
 _REBUILT = "Its record was lost, and made again from its entries."
-_read_envelope = msgspec.json.Decoder(EntryOf[msgspec.Raw]).decode
 
 
 class _Unsound(Exception):
@@ -46,22 +48,28 @@ class _Unsound(Exception):
 def recover(path: FilePath, new_path: FilePath, *, progress: Progress | None = None) -> Recovery:
     """Copy what verifies to a new file, and leave the damaged one as it is.
 
-    The damaged file must not be open in this process: see `database._LogFile`.
+    Close any campaign on that file first: reading it directly drops this process's locks on it.
     """
     progress = progress or silent
     check_free(Path(new_path))
-    with closing(Salvage(Path(path), progress)) as salvage:
-        copier = _Copier(salvage, str(path))
-        while True:
-            with suppress(_Unsound), Log.draft(Path(new_path)) as log:
+    try:
+        with closing(Salvage(Path(path), progress)) as salvage:
+            return _copy_until_sound(_Copier(salvage, str(path)), Path(new_path), progress)
+    except sqlite3.Error as error:
+        raise explain("a scratch file", error) from error
+
+
+def _copy_until_sound(copier: "_Copier", path: Path, progress: Progress) -> Recovery:
+    while True:
+        with suppress(_Unsound), Log.draft(path) as log:
+            with progress("Copying", None):
                 copier.copy(log)
-                examination = Examination(log, progress, lay_snapshots=True)
-                verdict = examination.run()
-                if not verdict.sound:
-                    copier.stop_at(examination.chain.sound_to, str(verdict.faults[0]))
-                    raise _Unsound
-                break
-        return copier.report(verdict.entries)
+            examination = Examination(log, progress, lay_snapshots=True)
+            verdict = examination.run()
+            if verdict.sound:
+                return copier.report(verdict.entries)
+            copier.stop_at(examination.chain.sound_to, str(verdict.faults[0]))
+            raise _Unsound
 
 
 class _Copier:
@@ -73,7 +81,8 @@ class _Copier:
         first = salvage.record(_MAIN_LINE, 1, GENESIS)
         if first is None:
             raise self._nothing("its first entry is lost, or it is not an afflict log")
-        self._reader = reader_of_bytes(read_beginning(first))
+        began = read_beginning(first)
+        self._ruleset, self._reader = ruleset_for(began), reader_of_bytes(began)
         self._journal = list(self._read_journal())
         found = max((number for number, _ in salvage.after(JOURNAL_LINE, 0)), default=0)
         self._journal_had = max(found, salvage.noted_ends.get(JOURNAL_LINE, 0), 1)
@@ -99,7 +108,7 @@ class _Copier:
     def stop_at(self, sound_to: dict[int, int], fault: str) -> None:
         """In the next copy, leave out what an examination of this one found unsound."""
         limits = {line: min(last, sound_to.get(line, last)) for line, last in self._kept.items()}
-        if limits == self._kept or not limits[_MAIN_LINE]:
+        if limits == self._limits or not limits[_MAIN_LINE]:
             raise self._nothing(fault)
         self._limits = limits
 
@@ -156,18 +165,23 @@ class _Copier:
             # The parent's lost numbers will go to new entries, which are not this one's sources.
             replayed_to = branch.replayed_to if branch.replayed_to <= parent_kept else 0
             branch = replace(branch, at_hash=previous.hex(), replayed_to=replayed_to)
-        last = self._copy_entries(log, branch, previous)
-        if last == branch.at and not (proven and last):
+        first = branch.at + 1
+        if not (proven and branch.at) and (
+            self._limits.get(branch.line, first) < first
+            or not self._salvage.record(branch.line, first, previous)
+        ):
             return False
         branches.record(branch)
-        self._kept[branch.line] = last
+        history = History(log, branches, self._ruleset, branch.name)
+        self._kept[branch.line] = self._copy_entries(history, previous)
         return True
 
-    def _copy_entries(self, log: Log, branch: Branch, previous: bytes) -> int:
-        line, last = branch.line, branch.at
+    def _copy_entries(self, history: History, previous: bytes) -> int:
+        log, line, last = history.log, history.branch.line, history.branch.at
         with suppress(*UNREADABLE):
             for number in count(last + 1):
-                body = self._salvage.record(line, number, previous)
+                mender = partial(decided_again, history, number)
+                body = self._salvage.record(line, number, previous, mender)
                 if body is None or number > self._limits.get(line, number):
                     break
                 entry = self._reader.entry_decoder.decode(body)
@@ -189,10 +203,10 @@ class _Copier:
         complete = not lost and all(each.kept == each.had for each in outcomes)
         return Recovery(entries, complete, outcomes, lost)
 
-    def _legible(self, line: int, after: int) -> Iterator[EntryOf[msgspec.Raw]]:
+    def _legible(self, line: int, after: int) -> Iterator[Envelope]:
         for number, body in self._salvage.after(line, after):
             try:
-                entry = _read_envelope(body)
+                entry = read_envelope(body)
             except UNREADABLE:
                 continue
             if entry.number == number:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from afflict.audit.discrepancy import check_seeded, discrepancy
 from afflict.audit.provenance import Provenance
 from afflict.audit.stash import Stash
-from afflict.audit.storage import UNREADABLE
+from afflict.audit.storage import UNREADABLE, Envelope, read_envelope
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History, Loaded
@@ -14,6 +14,7 @@ from afflict.engine.refusals import Refused
 from afflict.events.codec import encode_entry
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.event import Rolled
+from afflict.events.state import Identity
 
 _DOES_NOT_FOLLOW = (
     LookupError,
@@ -25,7 +26,27 @@ _DOES_NOT_FOLLOW = (
 )
 
 
-class Rerun(Ledger):
+class Rehearsal(Ledger):
+    """Decides as the ledger does, and stores nothing."""
+
+    def _store(self, entry: Entry) -> None:
+        pass
+
+    def body_of(self, envelope: Envelope, identity: Identity | None) -> tuple[Entry, bytes]:
+        """The entry that play would write next for this command, and its bytes."""
+        decided = self.append(
+            self.parse(envelope.command),
+            envelope.author,
+            request=envelope.request,
+            identity=identity,
+            source=envelope.source,
+            seed=envelope.seed if envelope.number == 1 else None,
+        )
+        as_written = replace(decided, command=envelope.command, wall_ms=envelope.wall_ms)
+        return decided, encode_entry(as_written)
+
+
+class Rerun(Rehearsal):
     """One branch, from where it leaves its parent. Each step raises `Flaw` at a bad entry."""
 
     def __init__(self, history: History, stash: Stash, provenance: Provenance) -> None:
@@ -33,30 +54,21 @@ class Rerun(Ledger):
         self._stash = stash
         self._provenance = provenance
 
-    def _store(self, entry: Entry) -> None:
-        """It is in the log already."""
-
-    def decide(self, stored: Entry, body: bytes) -> None:
+    def decide(self, body: bytes) -> None:
         """Decide the next entry's command, and hold the outcome against its stored bytes."""
+        stored = replace(read_envelope(body), events=())
         try:
-            identity = self._provenance.identity_of(stored, self.state)
-            decided = self.append(
-                self.parse(stored.command),
-                stored.author,
-                request=stored.request,
-                identity=identity,
-                source=stored.source,
-                seed=stored.seed if stored.number == 1 else None,
-            )
+            decided, due = self.body_of(stored, self._provenance.identity_of(stored, self.state))
         except Refused as refusal:
             self._game = None
             raise Flaw("holds a command that the rules refuse", f"{refusal}.") from refusal
-        if encode_entry(replace(decided, command=stored.command, wall_ms=stored.wall_ms)) != body:
+        if due != body:
             self._game = None
-            raise discrepancy(stored, decided)
+            raise discrepancy(self.history.ruleset.entry_decoder.decode(body), decided)
 
-    def fold(self, stored: Entry, dice_algorithm: str) -> None:
+    def fold(self, body: bytes, dice_algorithm: str) -> None:
         """Take the next entry's events as they are, but for their seeded dice."""
+        stored = self.history.ruleset.entry_decoder.decode(body)
         self._live_game()
         if stored.restores:
             self._start_from(stored.restores)

@@ -101,10 +101,10 @@ class _Reader:
         header = self._record
         if header.get("record") != "header":
             raise BadExport("an export from `afflict export --format jsonl` begins with its header")
-        if header.get("format") != FORMAT_VERSION:
+        version = header.get("format")
+        if isinstance(version, int) and version != FORMAT_VERSION:
             raise BadExport(
-                f"this export has format {shortened(str(header.get('format')))}, "
-                f"and this afflict reads format {FORMAT_VERSION}"
+                f"this export has format {version}, and this afflict reads format {FORMAT_VERSION}"
             )
         if header.get("player"):
             raise BadExport("a players' export is only for reading; import the GM's")
@@ -158,7 +158,7 @@ class _Reader:
         except DamagedLog as error:
             raise BadExport(str(error)) from error
         typed = bool(header.get("named_events"))
-        self._expect(jsonl.header(began, typed=typed), header, "entry 1 says of the header")
+        self._expect(jsonl.header(began, typed=typed), header, "the header of this log says")
         ruleset = ruleset_for(began) if typed else reader_of_bytes(began)
         if typed and ruleset.missing:
             raise BadExport(f"its events cannot be checked: {ruleset.missing}")

@@ -1,16 +1,18 @@
 """What can be found in a damaged file, and which of it carries a chain on."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from afflict.audit.mending import with_a_bit_flipped
 from afflict.audit.pages import Pages, StoredRecord
 from afflict.audit.progress import Progress
 from afflict.events.chain import link
 from afflict.events.log import LINE_SIZE, Record
 
-_LARGEST_MENDED_BYTES = 8_000
+Mender = Callable[[bytes], Iterator[bytes]]
+
 _MOST_DAMAGED_HASH_BYTES = 8
 
 
@@ -59,17 +61,18 @@ class Salvage:
         query = "SELECT body, hash FROM found WHERE id = ?"
         return self._found.execute(query, (line * LINE_SIZE + number,)).fetchall()
 
-    def record(self, line: int, number: int, previous: bytes) -> bytes | None:
+    def record(self, line: int, number: int, previous: bytes, *menders: Mender) -> bytes | None:
         """The body that follows a hash. The chain itself proves any repair that is made."""
         candidates = self.candidates(line, number)
         for body, digest in candidates:
             if link(previous, body) == digest:
                 return body
         for body, digest in candidates:
+            guesses = (guess for mend in (*menders, with_a_bit_flipped) for guess in mend(body))
             if self._only_hash_damaged(link(previous, body), digest, line, number):
                 mended: bytes | None = body
             else:
-                mended = _with_bit_flipped_back(previous, body, digest)
+                mended = next((each for each in guesses if link(previous, each) == digest), None)
             if mended:
                 self.mended.add((line, number))
                 return mended
@@ -80,15 +83,3 @@ class Salvage:
         return alike >= len(actual) - _MOST_DAMAGED_HASH_BYTES or any(
             link(actual, body) == digest for body, digest in self.candidates(line, number + 1)
         )
-
-
-def _with_bit_flipped_back(previous: bytes, body: bytes, digest: bytes) -> bytes | None:
-    if len(body) <= _LARGEST_MENDED_BYTES:
-        trial = bytearray(body)
-        for at, byte in enumerate(body):
-            for bit in range(8):
-                trial[at] = byte ^ 1 << bit
-                if link(previous, bytes(trial)) == digest:
-                    return bytes(trial)
-            trial[at] = byte
-    return None

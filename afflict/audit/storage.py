@@ -12,7 +12,7 @@ from afflict.engine.ledger import mark_of
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import JOURNAL_LINE, MAIN, Branch, Branches
 from afflict.events.chain import link
-from afflict.events.entry import Entry
+from afflict.events.entry import Entry, EntryOf
 from afflict.events.errors import DamagedLog
 from afflict.events.log import LINE_SIZE, Log
 from afflict.events.shared import Began
@@ -20,6 +20,10 @@ from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
 
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+Envelope = EntryOf[msgspec.Raw]
+"""An entry whose events are left unread."""
+read_envelope = msgspec.json.Decoder(Envelope).decode
 
 _ROWS_AT_ONCE = 32
 _LAST_WALL_MS = 8000 * YEAR_MS

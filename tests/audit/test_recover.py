@@ -65,6 +65,16 @@ def test_a_flipped_bit_in_an_entry_or_its_hash_is_mended(original, log, new):
     assert every_record(new) == every_record(original)
 
 
+@pytest.mark.parametrize(("line", "number"), [(1, 7), (1, 10), (1, 14), (1, 17), (2, 7), (2, 8)])
+def test_mangled_events_are_decided_again(original, log, new, line, number):
+    ((body,),) = sql(log, "SELECT body FROM records WHERE id = ?", key(number, line))
+    at = body.index(b'[["') + 2
+    mangled = body[:at] + b'\xff]],"' + body[at + 9 :]
+    sql(log, "UPDATE records SET body = ? WHERE id = ?", mangled, key(number, line))
+    assert recover(log, new).branches[line - 1].mended == (number,)
+    assert every_record(new) == every_record(original)
+
+
 def test_a_lost_entry_takes_what_rests_on_it_and_nothing_else(log, new, call):
     overwrite(log, 8, ["gone"])
     recovery = recover(log, new)
