@@ -42,8 +42,8 @@ class Conflict(Frozen):
 class Unsettled(Refused):
     """An amend has conflicts, so it wrote nothing.
 
-    Each is found as if those before it were settled with seeded dice, or else by dropping the
-    command. Settling one in another way may raise or remove later ones.
+    Each is found as if those before it were settled with dice like the old ones, or else by
+    dropping the command. So settling one may raise or remove later ones.
     """
 
     def __init__(self, conflicts: Sequence[Conflict]) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
+from itertools import zip_longest
 from typing import NamedTuple
 
-from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, show_roll, typed_part
+from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, typed_part
 from afflict.engine.game import Game
 from afflict.engine.history import History
 from afflict.engine.refusals import Refused
@@ -103,8 +104,21 @@ class Clash(NamedTuple):
     mark: str
     """Tells it from the command's other rolls, however those change."""
     request: RollRequest
-    typed: str
+    typed: TypedRoll
     problem: str
+
+    def stand_in(self) -> TypedRoll:
+        """Dice as near the typed ones as will fit, only to look for later conflicts with."""
+        sides = self.request.sides
+        middling = (sides + 1) // 2
+        return tuple(
+            None
+            if faces is None
+            else (*(min(face, sides) for face in faces), *[middling] * size)[:size]
+            for faces, size in zip_longest(
+                self.typed[: len(self.request.pools)], self.request.pools
+            )
+        )
 
 
 class KeptDice(TypedDice):
@@ -157,7 +171,7 @@ class KeptDice(TypedDice):
         if old is None:
             if not self._manual or self._written.auto_rest or key in self._others.seeded:
                 return ()
-            return self._settle(Clash(_mark(key), request, "", ""))
+            return self._settle(Clash(_mark(key), request, (), ""))
         dice = old.event.dice
         roll = typed_part(dice)
         if not roll:
@@ -170,7 +184,7 @@ class KeptDice(TypedDice):
             )
         if problem := self._others.misfit(old, roll, request):
             mark = str(own.position) if own else _mark(key)
-            return self._settle(Clash(mark, request, show_roll(roll), problem))
+            return self._settle(Clash(mark, request, roll, problem))
         return roll
 
     def finish(self) -> None:

@@ -5,7 +5,7 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from afflict.engine.conflicts import DROP, INSERTED, Conflict, Settlements
-from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll
+from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll, show_roll
 from afflict.engine.game import Game
 from afflict.engine.history import History
 from afflict.engine.identities import identity_for_amended, unused_identity
@@ -47,7 +47,7 @@ class _Dropped(Exception):
 class Replayer:
     """Each method that plays gives the new entry, or None where the command is left out.
 
-    It goes on past an open conflict, with seeded dice or without the command, to find the rest.
+    It goes on past an open conflict, with stand-in dice or without the command, to find the rest.
     A command is known by its origin: its entry's number on the parent, or 0 if it is inserted.
     """
 
@@ -146,19 +146,19 @@ class Replayer:
 
     def _settled(self, origin: int, words: str, clash: Clash) -> tuple[Conflict, TypedRoll]:
         """A clash as a conflict, and the dice to go on with."""
-        mark, request, typed, why = clash
-        id_ = f"{origin or INSERTED}.{mark}"
+        request, typed = clash.request, show_roll(clash.typed) if clash.typed else ""
+        id_ = f"{origin or INSERTED}.{clash.mark}"
         answer = self._settlements.answer(id_)
         roll = () if answer in ("", DROP) else parse_roll(answer)
         problem = f"a new roll is needed, {request}"
-        if typed:
-            problem = f"{shortened(typed)} no longer fits {request} ({why})"
         if misfit := request.misfit(roll):
-            problem, answer, roll = f"{shortened(answer)} does not fit {request} ({misfit})", "", ()
+            problem, answer = f"{shortened(answer)} does not fit {request} ({misfit})", ""
+        elif typed:
+            problem = f"{shortened(typed)} no longer fits {request} ({clash.problem})"
         conflict = Conflict(
             id_, origin, words, "dice" if typed else "missing", problem, request, typed, answer
         )
-        return conflict, roll
+        return conflict, roll if answer else clash.stand_in()
 
     def _matters(self, origin: int) -> bool:
         """A later command does not, if it was undone for good."""

@@ -40,6 +40,8 @@ class Switch(Frozen, tag="switch", forbid_unknown_fields=True):
     wall_ms: int
 
 
+Lineage = tuple[tuple[Branch, int], ...]
+
 decode_journal_record = msgspec.json.Decoder(Branch | Switch).decode
 
 
@@ -54,6 +56,7 @@ class Branches:
         self._by_name: dict[str, Branch] = {}
         self._by_line: dict[int, Branch] = {}
         self._depths: dict[str | None, int] = {}
+        self._last_lineage: tuple[Branch | None, Lineage] = (None, ())
         self._last_hash = GENESIS
         self._rollbacks = self._log.rollbacks
 
@@ -108,13 +111,15 @@ class Branches:
         """How many branches lie between it and `main`, counting itself."""
         return self._depths[branch.name]
 
-    def lineage(self, name: str) -> list[tuple[Branch, int]]:
+    def lineage(self, name: str) -> Lineage:
         """The branches that wrote this one's past, oldest first, each with its last entry."""
-        branch = self[name]
-        past, last = [], branch.at
-        while branch.parent is not None and last:
-            branch = self[branch.parent]
-            if branch.at < last:
-                past.append((branch, last))
-                last = branch.at
-        return past[::-1]
+        wanted = self[name]
+        if self._last_lineage[0] is not wanted:
+            past, branch, last = [], wanted, wanted.at
+            while branch.parent is not None and last:
+                branch = self[branch.parent]
+                if branch.at < last:
+                    past.append((branch, last))
+                    last = branch.at
+            self._last_lineage = wanted, tuple(reversed(past))
+        return self._last_lineage[1]

@@ -1,6 +1,8 @@
 """Two branches' final sheets, side by side."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from textwrap import wrap
 
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened, sheet_of
@@ -9,7 +11,8 @@ from afflict.events.wording import listed, spoken
 from afflict.narration import Line, moment, outlook
 
 ABSENT = "not in play"
-_WIDEST_COLUMN = 44
+_WIDEST_COLUMN = 32
+_TALLEST_CELL = 8
 
 
 class ValueChange(Frozen):
@@ -69,15 +72,23 @@ def _changed(who: str, a: dict[str, str], b: dict[str, str]) -> Iterator[ValueCh
 
 
 def columns(rows: Sequence[tuple[Line, str, str]]) -> Iterator[Line]:
-    """Each line with two more cells, lined up."""
+    """Each line with two more cells, lined up. A long cell wraps within its column."""
     from rich.cells import cell_len
 
-    cells = [("  " * line.depth + line.text, a) for line, a, _ in rows]
-    widths = [
-        min(max(map(cell_len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)
+    laid_out = [
+        (line, ["  " * line.depth + first, a, b])
+        for line, ours, theirs in rows
+        for first, a, b in zip_longest(*map(_wrapped, (line.text, ours, theirs)), fillvalue="")
     ]
-    for (line, _, last), row in zip(rows, cells, strict=True):
+    widths = [max(cell_len(cells[column]) for _, cells in laid_out) for column in range(3)]
+    for line, cells in laid_out:
         padded = (
-            text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)
+            text + " " * (width - cell_len(text)) for text, width in zip(cells, widths, strict=True)
         )
-        yield Line("   ".join([*padded, last])[2 * line.depth :], line.style, line.depth)
+        yield Line("   ".join(padded).rstrip()[2 * line.depth :], line.style, line.depth)
+
+
+def _wrapped(text: str) -> list[str]:
+    if len(text) <= _WIDEST_COLUMN:
+        return [text]
+    return wrap(text, _WIDEST_COLUMN, max_lines=_TALLEST_CELL, placeholder=" …")

@@ -58,6 +58,10 @@ def test_dice_that_no_longer_fit_are_a_conflict_and_nothing_is_written():
     assert [node.name for node in tree(campaign).branches] == ["main"]
 
 
+def test_conflicts_that_follow_from_an_open_one_are_named_whatever_the_seed():
+    assert list(conflicts(play_script(JOHN), 7, FAIR)) == ["8.1", "10.1"]
+
+
 def test_new_dice_settle_it_and_later_rolls_keep_theirs():
     campaign = play_script(JOHN)
     done = amend(campaign, 7, FAIR, name="fair", settle={"8.1": "6,6 vs 5,5,1"}, reason="a 4")
@@ -257,6 +261,17 @@ def test_a_command_that_was_entered_again_gets_its_own_dice_when_the_undo_is_dro
     ((first, _),), ((second, defense),) = map(faces, entries(campaign, "both")[4:])
     assert first != second
     assert defense == (3,)
+
+
+def test_a_coating_roll_keeps_its_die_under_a_new_modifier():
+    campaign = play_script(
+        "ruleset lur-asko\ndice manual\nadd Ila injury_factor=10 int=10 coins=1000\n"
+        "give Ila dagger kind=melee\nbuy Ila A\ncoat Ila dagger A modifier=-9 rolls 4\n"
+    )
+    assert campaign.sheets()["characters"]["Ila"]["coating"]["dagger"] == "none"
+    done = amend(campaign, 6, "coat Ila dagger A5", name="steady")
+    assert commands(campaign, "steady")[5] == "coat Ila dagger A5 rolls 4"
+    assert sheet(done, "Ila")["coating"]["dagger"] == "A5"
 
 
 def test_later_entries_keep_their_authors():

@@ -10,10 +10,11 @@ from afflict.cli import options
 from afflict.cli.caller import Caller, with_caller
 from afflict.engine.conflicts import ALL, AUTO, DROP, Conflict, Unsettled, check_answer
 from afflict.engine.refusals import Malformed, Refused, shortened
+from afflict.house_rules import with_rule_file
 from afflict.narration import Line
 from afflict.terminal import harmless, print_json, print_lines
 
-_MOST_SUGGESTED = 8
+_MOST_SUGGESTED = 50
 
 
 @options.subcommand("amend")
@@ -71,6 +72,7 @@ def command(
         options.open_campaign(file, branch, player, read_only=False, author=author) as campaign,
         options.projected_errors(campaign, player, line or ""),
     ):
+        line = line and with_rule_file(line, campaign.ruleset, Path())
         attempt = partial(
             amend,
             *(campaign, entry, line),
@@ -145,15 +147,15 @@ def _advice(conflicts: tuple[Conflict, ...]) -> Iterator[str]:
     rolls = [each for each in conflicts if each.kind != "refused"]
     refusals = [each for each in conflicts if each.kind == "refused"]
     yield "How a conflict is settled may raise or remove later ones."
-    chosen = [f"{each.id}={AUTO}" for each in rolls]
-    chosen = [f"{ALL}={AUTO}"] if chosen[_MOST_SUGGESTED:] else chosen
-    chosen += [f"{each.id}={DROP}" for each in refusals]
+    chosen = [f"{ALL}={AUTO}"] * bool(rolls) + [f"{each.id}={DROP}" for each in refusals]
+    if len(refusals) > _MOST_SUGGESTED and not rolls:
+        chosen = [f"{ALL}={DROP}"]
     how = " and ".join(
         ["take seeded dice"] * bool(rolls) + ["drop what is refused"] * bool(refusals)
     )
-    yield f"To {how}, add: {' '.join(f'--settle {each}' for each in chosen)}"
+    yield f"To {how}, add: {' '.join(f'--settle {each}' for each in chosen[:_MOST_SUGGESTED])}"
     if rolls:
         id_, roll = rolls[0].id, rolls[0].roll
         blanks = " vs ".join(",".join("?" * size) or "none" for size in roll.pools) if roll else "?"
         typed = shlex.quote(f"{id_}={shortened(blanks)}")
-        yield f"To type the dice, use --settle {typed}; to drop the command, --settle {id_}={DROP}"
+        yield f"Or one by one: --settle {typed}, --settle {id_}={AUTO} or --settle {id_}={DROP}"
