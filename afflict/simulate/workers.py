@@ -1,5 +1,6 @@
 """Sharing runs out: in this process, among the machine's cores, or on a Dask cluster."""
 
+import logging
 import os
 import signal
 from collections import deque
@@ -68,10 +69,15 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         raise WorkersFailed("a scheduler needs Dask: pip install 'afflict[cluster]'") from error
     dask: Any = distributed
     try:
+        dask.comm.get_address_host_port(address)  # A client takes twenty seconds to refuse this.
+    except (ValueError, NotImplementedError) as error:
+        raise WorkersFailed(f"{address} is not an address, such as tcp://127.0.0.1:8786") from error
+    try:
         client = dask.Client(address, timeout=_PATIENCE_S, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise WorkersFailed(f"no Dask scheduler answers at {address}: {error}") from error
-    with client:
+    # Dask would log a traceback of its own for each failure that is reported here.
+    with dask.utils.silence_logging_cmgr(logging.CRITICAL), client:
         try:
             client.wait_for_workers(1, timeout=3 * _PATIENCE_S)
         except TimeoutError as error:
@@ -79,7 +85,9 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         try:
             yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
         except (dask.KilledWorker, CancelledError, ImportError) as error:
-            raise WorkersFailed(f"the cluster at {address} lost the runs: {error!r}") from error
+            raise WorkersFailed(
+                f"the cluster at {address} lost the runs ({error!r}); check its logs"
+            ) from error
 
 
 def tally_all(

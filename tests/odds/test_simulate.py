@@ -225,6 +225,7 @@ def test_a_log_is_gone_on_from_and_charted(tmp_path, options):
         (["--sweep", "dice=1-3"], 'no setting "dice"'),
         (["--sweep", "reach=1-3", "--replay", 1], "one value"),
         (["--chart", "a.gif"], ".png"),
+        (["--scheduler", "foo://127.0.0.1:1"], "not an address"),
         (["--player"], "from a log"),
     ],
 )

@@ -92,4 +92,4 @@ def command(
     else:
         print_lines(found.lines())
     if chart:
-        save_chart(chart, Path(script or str(log)).name, panels(found))
+        save_chart(chart, f"{log or script}, {runs:,} runs".removeprefix("-, "), panels(found))
