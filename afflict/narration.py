@@ -21,6 +21,8 @@ MOST_LINES_IN_A_WAIT = 12
 _MOST_NOTABLE = 6
 _MOST_OUTLOOKS = 8
 _MOST_DUE = 4
+_MOST_SORTED = 200
+"""Past this many timers, finding the first few for every entry would take quadratic time."""
 _PASSING = (Waited, RoundStarted, TurnStarted)
 
 
@@ -72,6 +74,8 @@ def narrate(
 def outlook(ruleset: AnyRuleset, who: Character, state: AnyState) -> list[str]:
     """The first few things that fall due for someone."""
     due = ruleset.pending(who, state)
+    if len(who.timers) > _MOST_SORTED:
+        return [*due, f"{len(who.timers):,} effects by the clock"]
     more = len(due) + len(who.timers) - _MOST_DUE
     for due_ms, what in timers_of(ruleset, who, _MOST_DUE):
         due.append(f"{what} in {duration(due_ms - state.time_ms)}")

@@ -29,6 +29,7 @@ STACK_LIFETIME = Rule(
     settings=("round_length",),
 )
 
+_MOST_DESCRIBED = 200
 _FROZEN_KEYS = ("initiative_penalty", *(f"actions.{kind}" for kind in ACTION_KINDS))
 
 
@@ -99,13 +100,12 @@ def waits_for_turn(victim: Fighter, stack: Stack) -> bool:
 
 def coming(victim: Fighter, state: World) -> list[str]:
     """The rolls that wait for a turn, or for their victim to get up."""
+    if not victim.stacks or not (victim.down or victim.fighting):
+        return []
+    if len(victim.stacks) > _MOST_DESCRIBED:
+        return [f"{len(victim.stacks):,} stacks wait to be rolled"]
     combat, dice = state.combat, defaultdict(list)
-    yet_to_act = (
-        combat
-        and victim.stacks
-        and victim.fighting
-        and combat.order.index(victim.name) > combat.place
-    )
+    yet_to_act = combat and victim.fighting and combat.order.index(victim.name) > combat.place
     for stack in victim.stacks.values():
         if victim.down:
             dice[stack.effect, "once they get up"].append(stack.dice)

@@ -113,4 +113,5 @@ class Unresist(Command):
                 _end(table, who, number, None)
                 return
         names = {resistance.name: None for resistance in who.resistances.values()}
-        raise unknown("resistance", self.name, names, fixed=False)
+        refusal = unknown("resistance", self.name, names, fixed=False)
+        raise type(refusal)(f"{self.who} has {refusal}")

@@ -71,3 +71,9 @@ def test_a_name_keeps_its_spelling_and_a_hidden_one_starts_with_a_capital():
     game.when("hit d'Arc slash 1 by=Spy rolls 1")
     lines = game.campaign.view(player=True).report(game.entry)[1:]
     assert lines and not any(line.text.startswith("someone") for line in lines)
+
+
+def test_hundreds_of_things_to_come_are_counted_and_not_listed():
+    game = dice_pool("add A hp=999 defense=0", "add B hp=1", *["hit A poison 1 rolls 1"] * 201)
+    assert game.told()[-1] == "Next for A: 201 effects by the clock."
+    assert game.when("combat B A").told()[-1] == "Next for A: 201 stacks wait to be rolled."
