@@ -268,7 +268,7 @@ def test_a_coating_roll_keeps_its_die_under_a_new_modifier():
         "ruleset lur-asko\ndice manual\nadd Ila injury_factor=10 int=10 coins=1000\n"
         "give Ila dagger kind=melee\nbuy Ila A\ncoat Ila dagger A modifier=-9 rolls 4\n"
     )
-    assert campaign.sheets()["characters"]["Ila"]["coating"]["dagger"] == "none"
+    assert campaign.sheets()["characters"]["Ila"]["coating"]["dagger"] is None
     done = amend(campaign, 6, "coat Ila dagger A5", name="steady")
     assert commands(campaign, "steady")[5] == "coat Ila dagger A5 rolls 4"
     assert sheet(done, "Ila")["coating"]["dagger"] == "A5"
