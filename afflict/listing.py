@@ -1,7 +1,6 @@
 """Picking entries and events out of a log: by character, effect, kind of event and time."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from afflict.events.entry import Entry
 from afflict.events.event import Event
 from afflict.events.wording import duration, folded
 from afflict.involvement import name_fields, names_in
-from afflict.moments import At, between, spans_between
+from afflict.moments import At, between, is_within, spans_between
 from afflict.narration import Line
 from afflict.view import View, entry_record, wall_time
 
@@ -51,8 +50,7 @@ class Standing:
         self._spans = spans_between(view.history, first, view.head)
 
     def undone(self, entry: Entry) -> bool:
-        place = bisect_right(self._spans, entry.number, key=lambda span: span[0])
-        return not (entry.restores or (place and entry.number <= self._spans[place - 1][1]))
+        return not (entry.restores or is_within(self._spans, entry.number))
 
 
 class Listing:

@@ -1,7 +1,7 @@
 """Time travel: the state at an entry, a game time or a round. Undone entries do not count."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -198,6 +198,11 @@ def spans_between(history: History, first: int, last: int) -> list[Span]:
             break
         spans.append((max(low, first), high))
     return spans[::-1]
+
+
+def is_within(spans: list[Span], number: int) -> bool:
+    place = bisect_right(spans, number, key=lambda span: span[0])
+    return bool(place) and number <= spans[place - 1][1]
 
 
 def unfold(

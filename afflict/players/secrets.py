@@ -8,12 +8,11 @@ from afflict.engine.history import History
 from afflict.engine.ledger import hidden_by
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened
-from afflict.events.entry import Entry
 from afflict.events.event import AnyState
 from afflict.events.log import Mark
-from afflict.events.shared import Added
 from afflict.events.wording import folded
 from afflict.players.mentions import Mentions
+from afflict.players.namesakes import Hiding, newcomers
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -56,9 +55,7 @@ class Secrets:
             or not self._hidden.isdisjoint(_WORD.findall(folded(command)))
         )
 
-    def _sort_out(
-        self, hidings: list[tuple[Entry, list[str]]], ends: list[tuple[History, AnyState]]
-    ) -> set[str]:
+    def _sort_out(self, hidings: list[Hiding], ends: list[tuple[History, AnyState]]) -> set[str]:
         """Note who is hidden, and give every name that must not be said."""
         history, live = ends[0]
         if history.branch.name != history.branches.current:
@@ -69,41 +66,20 @@ class Secrets:
             here = all(_hidden_in(state, name) is False for _, state in ends)
             return here and not _hidden_in(live, name)
 
-        spellings = set()
+        spellings, reveals = set[str](), list[Hiding]()
         for entry, names in hidings:
             revealed = list(filter(in_plain_sight, names))
             secret = set(names).difference(revealed)
             spellings |= secret
             self._hidden.update(map(folded, secret))
-            for history, present in ends if revealed else ():
-                self._find_namesakes(history, entry, revealed, present)
+            reveals += [(entry, revealed)] * bool(revealed)
             stem = names[0].removesuffix("1")
             if " count=" in entry.command and not revealed and not in_plain_sight(stem):
                 spellings.add(stem)
+        for history, present in ends if reveals else ():
+            for key, number in newcomers(history, present, reveals).items():
+                self._hidden_before[key] = max(number, self._hidden_before.get(key, 0))
         return spellings
-
-    def _find_namesakes(
-        self, history: History, entry: Entry, names: list[str], present: AnyState
-    ) -> None:
-        """A newcomer who takes a hidden character's name does not reveal the first bearer."""
-        if entry.number > history.head or history.hash_of(entry.number).hex() != entry.hash:
-            return
-        then = history.state_at(entry.number).characters
-        undone = not any(a <= entry.number <= b for a, b in history.spans_in_effect(history.head))
-        taken_back = {e.who for e in entry.events if undone and isinstance(e, Added)}
-        awaited = {
-            folded(name)
-            for name in names
-            if name in taken_back
-            or then[name].serial != present.characters[present.names[folded(name)]].serial
-        }
-        for later in history.entries(entry.number + 1) if awaited else ():
-            for event in later.events:
-                if isinstance(event, Added) and (key := folded(event.who)) in awaited:
-                    awaited.remove(key)
-                    self._hidden_before[key] = max(later.number, self._hidden_before.get(key, 0))
-            if not awaited:
-                break
 
 
 def _hidden_in(state: AnyState, name: str) -> bool | None:
@@ -112,7 +88,7 @@ def _hidden_in(state: AnyState, name: str) -> bool | None:
     return who and who.hidden
 
 
-def _hidings(history: History) -> Iterator[tuple[Entry, list[str]]]:
+def _hidings(history: History) -> Iterator[Hiding]:
     """Each entry, on any branch, that hides anyone, with their names."""
     on_line = cache(lambda line: history.on(history.branches.on_line(line).name))
     for line, number in history.log.marked(Mark.HIDES):

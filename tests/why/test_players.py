@@ -203,6 +203,13 @@ def test_someone_revealed_is_seen_and_a_namesake_reveals_nobody(play):
     assert view.sheets()["characters"]["wolf"]["hp"] == 5
 
 
+def test_an_add_that_was_taken_back_stays_secret(play):
+    view = play("ruleset dice-pool\nadd Wolf hp=77 hidden=yes\nundo\nadd Wolf hp=5").view(
+        player=True
+    )
+    assert [entry.command for entry in view.entries(2)] == ["(unseen)", "undo", "add Wolf hp=5"]
+
+
 def test_an_old_branch_does_not_show_who_is_hidden_on_the_current_one(play, run):
     play("ruleset dice-pool\nadd Mole hp=9\nset Mole hidden=yes", "F").close()
     run("branch", "F", "old", "--at", 2)
