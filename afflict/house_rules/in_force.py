@@ -101,6 +101,13 @@ def rules_of(ruleset: AnyRuleset, state: AnyState) -> RulesInForce:
     return RulesInForce(ruleset.name, tuple(settings), presets, rules)
 
 
+def changed_settings(ruleset: AnyRuleset, state: AnyState) -> dict[str, str]:
+    """The settings that differ from the book, as the language writes them."""
+    if state.settings == ruleset.settings_type():
+        return {}
+    return {each.key: each.value for each in rules_of(ruleset, state).settings if each.changed}
+
+
 def _among(changed: list[str], read: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(key for key in changed if f"{key}.".startswith(tuple(f"{r}." for r in read)))
 

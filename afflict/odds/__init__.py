@@ -10,6 +10,7 @@ from afflict.engine.words import split_pair, split_words, tidy
 from afflict.events.event import AnyState
 from afflict.events.state import assign
 from afflict.events.wording import folded
+from afflict.house_rules import changed_settings
 from afflict.odds.answer import Answer
 from afflict.rulesets import find_ruleset
 from afflict.view import View
@@ -43,7 +44,7 @@ def odds(question: str, *, view: View | None = None, hp: int | None = None) -> A
             notes.append(f"This is by the {ruleset.name} rules, which the campaign does not use.")
     options = _read_pairs(words, oddsmaker, ruleset, state)
     cases = oddsmaker.answer(Question(plain, options, state))
-    return Answer.of(" ".join(words), ruleset.name, _house_rules(ruleset, state), cases, notes)
+    return Answer.of(" ".join(words), ruleset.name, changed_settings(ruleset, state), cases, notes)
 
 
 def _read_pairs(
@@ -64,13 +65,3 @@ def _read_pairs(
             choices = [*oddsmaker.options, *ruleset.settings.choices(state)]
             raise unknown("option or setting", typed, choices)
     return options
-
-
-def _house_rules(ruleset: AnyRuleset, state: AnyState) -> dict[str, str]:
-    by_the_book = ruleset.settings_type()
-    if state.settings == by_the_book:
-        return {}
-    keys = ruleset.settings
-    book = keys.values(by_the_book)
-    values = keys.values(state.settings).items()
-    return {key: keys.show_value(key, value) for key, value in values if book.get(key) != value}
