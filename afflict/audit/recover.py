@@ -51,6 +51,8 @@ def recover(path: FilePath, new_path: FilePath, *, progress: Progress | None = N
     Close any campaign on that file first: reading it directly drops this process's locks on it.
     """
     progress = progress or silent
+    if not Path(path).is_file():
+        raise LogError(f"{path} {'is not a file' if Path(path).exists() else 'does not exist'}")
     check_free(Path(new_path))
     try:
         with closing(Salvage(Path(path), progress)) as salvage:

@@ -1,9 +1,10 @@
 """`import`: a `jsonl` export back into a log, with the same hashes."""
 
+import io
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 from msgspec.structs import force_setattr
@@ -14,6 +15,7 @@ from afflict.audit.progress import Progress, silent
 from afflict.audit.storage import UNREADABLE, journal_problem, reader_of_bytes
 from afflict.audit.verdict import Verdict
 from afflict.campaign import FilePath
+from afflict.engine import limits
 from afflict.engine.ledger import mark_of
 from afflict.engine.refusals import Malformed, shortened
 from afflict.engine.ruleset import AnyRuleset
@@ -28,9 +30,24 @@ from afflict.rulesets import ruleset_for
 _decode = msgspec.json.Decoder(dict[str, Any]).decode
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
+_LONGEST_ENTRY_LETTERS = 2_000_000_000
+"""Room for the most events that a command may cause, about someone with the longest name."""
+
 
 class BadExport(Malformed):
     """The lines are not an export, or not the one that was written."""
+
+
+def read_export(file: BinaryIO) -> Iterator[str]:
+    """An export's lines. Only an entry's may be longer than a line of a script."""
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+    while line := text.readline(limits.LINE_BYTES):
+        if len(line) == limits.LINE_BYTES and not line.endswith("\n"):
+            if line.startswith('{"record":"entry"'):
+                line += text.readline(_LONGEST_ENTRY_LETTERS - len(line))
+            if not line.endswith("\n"):
+                raise BadExport("the next line is cut off, or longer than any in an export")
+        yield line
 
 
 def import_log(

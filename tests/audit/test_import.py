@@ -84,6 +84,15 @@ def test_what_is_not_an_export_is_named(lines, log, call):
         assert cause in call("import", "-", "new.afflict", stdin=data, status=2).stderr
 
 
+def test_only_an_entry_may_be_a_very_long_line(log, call, monkeypatch):
+    backup = call("export", log).stdout
+    monkeypatch.setattr("afflict.engine.limits.LINE_BYTES", 1000)
+    call("import", "-", "new.afflict", stdin=backup)
+    assert "longer than" in call("import", "-", "x.afflict", stdin="{" * 1001, status=2).stderr
+    monkeypatch.setattr("afflict.audit.restore._LONGEST_ENTRY_LETTERS", 5000)
+    assert "longer than" in call("import", "-", "x.afflict", stdin=backup, status=2).stderr
+
+
 def test_any_line_dropped_doubled_or_moved_and_any_cut_is_refused(lines, refused):
     for at, line in enumerate(lines):
         refused(lines[:at])

@@ -135,6 +135,7 @@ def test_what_is_no_log_gives_nothing(log, new, call):
         with pytest.raises(DamagedLog, match="nothing can be recovered"):
             recover(log, new)
     call("recover", "missing.afflict", new, status=2)
+    assert "is not a file" in call("recover", log.parent, new, status=2).stderr
     assert not new.exists()
 
 

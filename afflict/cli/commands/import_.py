@@ -1,10 +1,9 @@
-import io
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
-from afflict.audit.restore import import_log
+from afflict.audit.restore import import_log, read_export
 from afflict.cli import options
 from afflict.narration import Line
 from afflict.terminal import print_json, print_lines, progress
@@ -25,8 +24,8 @@ def command(jsonl: BinaryIO, file: Path, as_json: bool) -> None:
       afflict import backup.jsonl restored.afflict
       gunzip -c backup.jsonl.gz | afflict import - restored.afflict
     """
-    lines = io.TextIOWrapper(jsonl, encoding="utf-8-sig", errors="surrogateescape")
-    verdict = import_log(lines, file, name=getattr(jsonl, "name", "export"), progress=progress)
+    name = getattr(jsonl, "name", "export")
+    verdict = import_log(read_export(jsonl), file, name=name, progress=progress)
     if as_json:
         print_json(verdict)
     else:
