@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections.abc import Collection, Iterable
-from itertools import accumulate, cycle, pairwise
+from itertools import accumulate, count, cycle, pairwise
 from threading import Lock
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 WIDTH_IN = 6.4
 MOST_POINTS = 1200
-"""For each gauge. Older stretches are thinned first, and keep their highs and lows."""
+"""For each gauge. A longer curve is thinned evenly, and keeps its highs and lows."""
 
 _INK = "#010101"  # Stands for the page's own text colour.
 _COLOURS = ("#2a7fd4", "#d1701a", "#1f9d6b", "#c2549d", "#8a6fdf")  # Clear on white and on black.
@@ -45,21 +45,29 @@ class Curve:
     def __init__(self, gauge: Gauge, time_ms: int) -> None:
         self.gauge = gauge
         self.points = [(time_ms, gauge.value)]
+        # Each run of `_stride` changes keeps its lowest, highest and last point.
+        self._changes, self._stride, self._run = 0, 1, 1
 
     def follow(self, gauge: Gauge, time_ms: int) -> None:
-        self.gauge = gauge
-        if gauge.value != self.points[-1][1]:
-            self.points.append((time_ms, gauge.value))
-            if len(self.points) > MOST_POINTS:
-                self.points[1:-1] = _thinned(self.points[1:-1])
+        self.gauge, points = gauge, self.points
+        if gauge.value == points[-1][1]:
+            return
+        if self._changes % self._stride == 0:
+            if len(points) > MOST_POINTS - 3:
+                runs = (points[start : start + 4] for start in range(1, len(points), 4))
+                points[1:] = [point for run in runs for point in _extremes(run)]
+                self._stride *= 2
+            self._run = len(points)
+        elif len(points) - self._run > 2:
+            points[self._run :] = _extremes(points[self._run :])
+        self._changes += 1
+        points.append((time_ms, gauge.value))
 
 
-def _thinned(points: list[Point]) -> Iterable[Point]:
-    for start in range(0, len(points), 4):
-        group = points[start : start + 4]
-        values = [value for _, value in group]
-        extremes = {values.index(min(values)), values.index(max(values))}
-        yield from (group[index] for index in sorted(extremes))
+def _extremes(points: list[Point]) -> list[Point]:
+    values = [value for _, value in points]
+    places = {values.index(min(values)), values.index(max(values))}
+    return [points[place] for place in sorted(places)]
 
 
 Curves = dict[str, Curve]
@@ -131,10 +139,11 @@ class TimeAxis:
         return ticks
 
 
-def _tick_label(time_ms: int) -> str:
-    """The two largest units on one line, and the rest below."""
-    parts = re.findall(r"[0-9.]+[a-z]", duration(time_ms))
-    return "\n".join(filter(None, ("".join(parts[:2]), "".join(parts[2:]))))
+def _tick_labels(times: list[int]) -> list[str]:
+    """Two units to a line, and only as many lines as tell the ticks apart."""
+    lines = [re.findall(r"(?:[0-9.]+[a-z]){1,2}", duration(time_ms)) for time_ms in times]
+    enough = next(n for n in count(1) if len({tuple(each[:n]) for each in lines}) == len(lines))
+    return ["\n".join(each[:enough]) for each in lines]
 
 
 def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
@@ -160,7 +169,7 @@ def draw(name: str, curves: Curves, end_ms: int, width_in: float = WIDTH_IN) -> 
         for plot, panel in zip(plots, panels, strict=True):
             _draw_panel(plot, panel, axis, colours, max(int(width_in / _LEGEND_COLUMN_IN), 1))
         ticks = axis.ticks(_TICK_IN / width_in)
-        plots[-1].set_xticks([axis.places[tick] for tick in ticks], map(_tick_label, ticks))
+        plots[-1].set_xticks([axis.places[tick] for tick in ticks], _tick_labels(ticks))
         plots[-1].set_xlabel("game time" if axis.even else "game time, with long gaps shortened")
         figure.savefig(out, format="svg", transparent=True)
     told = (

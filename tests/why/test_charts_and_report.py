@@ -5,7 +5,7 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 from afflict.amend import amend
-from afflict.charts import MOST_POINTS, TimeAxis, chart_svg, draw, follow_gauges
+from afflict.charts import MOST_POINTS, Curve, TimeAxis, chart_svg, draw, follow_gauges
 from afflict.engine.ruleset import Gauge
 from afflict.report import write_report
 
@@ -48,9 +48,17 @@ def test_points_are_bounded_and_keep_the_extremes(play):
     assert (values[0], min(values), values[-1]) == (50, 1, 31)
 
 
-def test_labels_are_text_and_threads_draw_alike():
-    from afflict.charts import Curve
+def test_thinning_is_even():
+    curve = Curve(Gauge("x", "x", 0), 0)
+    for time_ms in range(1, 50_001):
+        curve.follow(Gauge("x", "x", time_ms % 7), time_ms)
+    times = [time_ms for time_ms, _ in curve.points]
+    assert times == sorted(times)
+    assert len(times) <= MOST_POINTS
+    assert 0.3 < sum(time_ms < 25_000 for time_ms in times) / len(times) < 0.7
 
+
+def test_labels_are_text_and_threads_draw_alike():
     label = r"$\frac{$ <b>&"
     curves = {"x": Curve(Gauge("x", label, 3), 0)}
     with ThreadPoolExecutor(3) as pool:
