@@ -11,6 +11,7 @@ from afflict.audit.progress import Progress, silent
 from afflict.charts import Curves, draw, follow_gauges
 from afflict.diff import compare
 from afflict.events.event import AnyState
+from afflict.house_rules import changed_settings
 from afflict.listing import Standing
 from afflict.narration import Line, moment, narrate, outlook
 from afflict.terminal import harmless
@@ -84,13 +85,8 @@ def _branch(view: View) -> dict[str, Any]:
 
 
 def _house_rules(view: View, state: AnyState) -> list[str]:
-    settings = view.ruleset.settings
-    defaults = settings.values(view.ruleset.settings_type())
-    return [
-        view.projection.text(f"{key}={settings.show_value(key, value)}")
-        for key, value in settings.values(state.settings).items()
-        if value != defaults.get(key)
-    ]
+    changed = changed_settings(view.ruleset, state)
+    return [view.projection.text(f"{key}={value}") for key, value in changed.items()]
 
 
 def _sheets(view: View, state: AnyState) -> Iterator[tuple[Any, ...]]:
