@@ -40,7 +40,7 @@ async def _admit(request: ASGIConnection[Any, Any, Any, Any], _: object) -> None
         caller.must_be_gm()
 
 
-async def _caller(request: AnyRequest, branch: str | None = None) -> Caller:
+async def _caller(request: AnyRequest, branch: routes.MaybeText = None) -> Caller:
     caller: Caller = request.state.caller
     return caller.on(branch)
 

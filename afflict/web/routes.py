@@ -7,8 +7,9 @@ from uuid import uuid4
 
 from litestar import Request, Response, get, post
 from litestar.background_tasks import BackgroundTask
+from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter
+from litestar.params import FromQuery, JSONBody, QueryParameter
 from litestar.response import File, Stream
 
 from afflict.amend import Amendment
@@ -38,11 +39,15 @@ _REFUSALS = {
     }.items()
 }
 
-EntryNumber = Annotated[int, Parameter(ge=1, le=_MOST)]
-LastEntry = Annotated[int | None, Parameter(ge=1, le=_MOST)]
-Offset = Annotated[int, Parameter(ge=0, le=_MOST)]
+Who = NamedDependency[Caller]
+Text = FromQuery[str]
+MaybeText = FromQuery[str | None]
+Format = FromQuery[Literal["jsonl", "script", "csv", "html"]]
+EntryNumber = Annotated[int, QueryParameter(ge=1, le=_MOST)]
+LastEntry = Annotated[int | None, QueryParameter(ge=1, le=_MOST)]
+Offset = Annotated[int, QueryParameter(ge=0, le=_MOST)]
 At = Annotated[
-    str | None, Parameter(description="An entry, a game time or a round: 12, 3d, round:4")
+    str | None, QueryParameter(description="An entry, a game time or a round: 12, 3d, round:4")
 ]
 
 reads = partial(get, responses=_REFUSALS)
@@ -50,20 +55,20 @@ writes = partial(post, responses=_REFUSALS, status_code=200)
 
 
 @writes("/commands")
-async def commands(caller: Caller, data: play.Order) -> Response[play.Played | play.Held]:
+async def commands(caller: Who, data: JSONBody[play.Order]) -> Response[play.Played | play.Held]:
     """Play one command. The reply comes once its entry is durable."""
     return await caller.on(data.branch).ask(Lane.WRITE, play.play, data)
 
 
 @reads("/sheets")
-async def sheets(caller: Caller, at: At = None) -> Response[dict[str, Any]]:
+async def sheets(caller: Who, at: At = None) -> Response[dict[str, Any]]:
     """The clock and every sheet, as `afflict show --json` gives them."""
     return await caller.ask(Lane.GLANCE, cards.sheets, at)
 
 
 @reads("/table")
 async def table(
-    caller: Caller, at: At = None, find: str = "", page: Offset = 0
+    caller: Who, at: At = None, find: Text = "", page: Offset = 0
 ) -> Response[cards.Table]:
     """A page of character cards and their map, ready to draw. `find` is part of a name."""
     return await caller.ask(Lane.GLANCE, cards.table, at, find, page)
@@ -71,7 +76,7 @@ async def table(
 
 @reads("/entries")
 async def entries(
-    caller: Caller, first: EntryNumber = 1, last: LastEntry = None, events: bool = True
+    caller: Who, first: EntryNumber = 1, last: LastEntry = None, events: FromQuery[bool] = True
 ) -> Response[list[story.Told]]:
     """A page of entries. Ask again from the one after its last, until a page is empty."""
     return await caller.ask(Lane.TELL, story.entries, first, last, events)
@@ -79,7 +84,7 @@ async def entries(
 
 @reads("/events")
 async def events(
-    caller: Caller, entry: EntryNumber, skip: Offset = 0
+    caller: Who, entry: EntryNumber, skip: Offset = 0
 ) -> Response[list[dict[str, Any]]]:
     """A page of one entry's events, for an entry with more than one reply holds."""
     return await caller.ask(Lane.STUDY, story.events_of, entry, skip)
@@ -87,9 +92,9 @@ async def events(
 
 @reads("/stream", media_type=_EVENT_STREAM)
 async def stream(
-    caller: Caller,
+    caller: Who,
     request: Request[Any, Any, Any],
-    after: Annotated[int | None, Parameter(ge=0, le=_MOST)] = None,
+    after: Annotated[int | None, QueryParameter(ge=0, le=_MOST)] = None,
 ) -> Stream:
     """Server-sent events: each entry after `after` or `Last-Event-ID`, or else from now on."""
     feed = caller.feed
@@ -104,32 +109,32 @@ async def stream(
 
 
 @reads("/changes", media_type=_EVENT_STREAM)
-async def changes(caller: Caller) -> Stream:
+async def changes(caller: Who) -> Stream:
     """Server-sent events that say only that something changed, for a client that redraws."""
     return Stream(caller.feed.changes(player=caller.player), media_type=_EVENT_STREAM)
 
 
 @reads("/completions")
-async def completions(caller: Caller, line: str = "") -> Response[list[typing_aids.Offer]]:
+async def completions(caller: Who, line: Text = "") -> Response[list[typing_aids.Offer]]:
     """The ways to finish the last word of a line."""
     return await caller.ask(Lane.GLANCE, typing_aids.completions, line)
 
 
 @reads("/form")
-async def form(caller: Caller, verb: str) -> Response[typing_aids.Form]:
+async def form(caller: Who, verb: Text) -> Response[typing_aids.Form]:
     """A command's fields, with the choices for each."""
     return await caller.ask(Lane.GLANCE, typing_aids.form, verb)
 
 
 @reads("/help")
-async def help_(caller: Caller, verb: str | None = None) -> Response[list[story.Said]]:
+async def help_(caller: Who, verb: MaybeText = None) -> Response[list[story.Said]]:
     """The list of commands, or all about one."""
     return await caller.ask(Lane.GLANCE, answers.help_lines, verb)
 
 
 @reads("/why")
 async def why(
-    caller: Caller, name: str, key: str, at: At = None, everything: bool = False
+    caller: Who, name: Text, key: Text, at: At = None, everything: FromQuery[bool] = False
 ) -> Response[Answered[Explanation]]:
     """How a value on a sheet came to be."""
     return await caller.ask(Lane.STUDY, answers.explain, name, key, at, everything)
@@ -137,11 +142,11 @@ async def why(
 
 @reads("/chart")
 async def chart(
-    caller: Caller,
-    name: str,
+    caller: Who,
+    name: Text,
     first: EntryNumber = 1,
     last: LastEntry = None,
-    inches: Annotated[int, Parameter(ge=3, le=16)] = 6,
+    inches: Annotated[int, QueryParameter(ge=3, le=16)] = 6,
 ) -> Response[answers.Chart]:
     """Someone's gauges over game time, as SVG. Its lettering suits a width of so many `inches`."""
     return await caller.ask(Lane.STUDY, answers.chart, name, first, last, inches)
@@ -149,20 +154,22 @@ async def chart(
 
 @reads("/forecast")
 async def forecast(
-    caller: Caller, name: str | None = None, at: At = None, over: str | None = None
+    caller: Who, name: MaybeText = None, at: At = None, over: MaybeText = None
 ) -> Response[Answered[Forecast]]:
     """What is coming if nobody acts."""
     return await caller.ask(Lane.STUDY, answers.look_ahead, name, at, over)
 
 
 @reads("/odds")
-async def odds(caller: Caller, question: str, hp: int | None = None) -> Response[Answered[Answer]]:
+async def odds(
+    caller: Who, question: Text, hp: FromQuery[int | None] = None
+) -> Response[Answered[Answer]]:
     """Exact odds under the campaign's house rules, for a question such as `poison 13 vs 3`."""
     return await caller.ask(Lane.STUDY, answers.reckon, question, hp)
 
 
 @reads("/export")
-async def export(caller: Caller, format: Literal["jsonl", "script", "csv", "html"]) -> File:
+async def export(caller: Who, format: Format) -> File:
     """The log as a file to save."""
     path = caller.service.scratch / uuid4().hex
     await caller.run(Lane.EXPORT, partial(answers.write_export, format=format, path=path))
@@ -175,27 +182,27 @@ async def export(caller: Caller, format: Literal["jsonl", "script", "csv", "html
 
 
 @reads("/branches")
-async def branches(caller: Caller) -> Response[Tree]:
+async def branches(caller: Who) -> Response[Tree]:
     """The tree of branches. For the GM."""
     caller.must_be_gm()
     return await caller.ask(Lane.GLANCE, revisions.tree)
 
 
 @reads("/diff")
-async def diff(caller: Caller, a: str, b: str) -> Response[Answered[Difference]]:
+async def diff(caller: Who, a: Text, b: Text) -> Response[Answered[Difference]]:
     """Where two branches part, and how each ends. For the GM."""
     caller.must_be_gm()
     return await caller.ask(Lane.STUDY, revisions.compare, a, b)
 
 
 @writes("/branches")
-async def branch(caller: Caller, data: revisions.NewBranch) -> Response[Node]:
+async def branch(caller: Who, data: JSONBody[revisions.NewBranch]) -> Response[Node]:
     """Start a branch after an entry, without switching to it."""
     return await caller.ask(Lane.WRITE, revisions.branch, data)
 
 
 @writes("/switch")
-async def switch(caller: Caller, data: revisions.SwitchTo) -> Response[Node]:
+async def switch(caller: Who, data: JSONBody[revisions.SwitchTo]) -> Response[Node]:
     """Make a branch the current one, for everybody."""
     if kept := caller.service.workers.source.branch:
         raise rejection(422, "refused", f"this server keeps to {kept}; start it without --branch")
@@ -203,7 +210,7 @@ async def switch(caller: Caller, data: revisions.SwitchTo) -> Response[Node]:
 
 
 @writes("/amend")
-async def amend(caller: Caller, data: revisions.Correction) -> Response[Answered[Amendment]]:
+async def amend(caller: Who, data: JSONBody[revisions.Correction]) -> Response[Answered[Amendment]]:
     """Change an old entry on a new branch, and play the rest again. `dry_run` is a preview."""
     return await caller.ask(Lane.WRITE, revisions.correct, data)
 

@@ -43,6 +43,7 @@ class _Server(uvicorn.Server):
         with self.capture_signals():
             announce()
             await self.serve([listener])
+        self.service.feed.close()
         await chores
 
 

@@ -223,6 +223,24 @@ def test_a_great_cast_is_paged_and_searched(server, page):
     expect(page.locator(".card h2")).to_have_text(["Rat9990"])
 
 
+def test_a_branch_is_made_from_an_entry(server, page):
+    page.locator("[data-entry='6']").hover()
+    press(page, "Branch at entry 6")
+    page.keyboard.type("unpoisoned\n")
+    expect(page.locator("#setting")).to_have_text("dice-pool · unpoisoned")
+    expect(card(page, "John")).to_contain_text("hp 30/30")
+    assert len(server.commands()) == 6
+
+
+def test_a_plug_in_gets_a_form_for_its_own_command(fever_installed, own_server, visit):
+    server = own_server("ruleset fever\nadd Ann vigor=2")
+    page = visit(server)
+    press(page, "Expose Ann")
+    press(page.get_by_role("dialog"), "Expose")
+    reaches(page, 3)
+    assert server.commands()[-1] == "expose Ann"
+
+
 def test_lur_asko_on_a_phone_in_the_dark(own_server, visit):
     script = 'ruleset lur-asko\nadd "Willow Ash" injury_factor=8\ncombat "Willow Ash"'
     server = own_server(script)

@@ -3,7 +3,7 @@
 import { startTyping } from "./command.js";
 import { alertLine, button, byId, dialog, form, h, labelled, textBox } from "./dom.js";
 import { hitLabel, openHit } from "./hit.js";
-import { play } from "./play.js";
+import { play, playFrom } from "./play.js";
 import { looking, onTable, table } from "./store.js";
 
 const USUAL_SKIPS = ["1 round", "1m", "10m", "1h", "8h", "1d", "1w"];
@@ -11,15 +11,11 @@ const USUAL_SKIPS = ["1 round", "1m", "10m", "1h", "8h", "1d", "1w"];
 function openSkip() {
   const duration = textBox({ required: true, placeholder: "3 days" });
   const stop = h("input", { type: "checkbox" });
-  const problem = alertLine();
-  const skip = async (time) => {
-    const command = `wait ${time}${stop.checked ? " stop=yes" : ""}`;
-    if (await play(command, (message) => (problem.textContent = message))) node.close();
-  };
+  const skip = (time) => playFrom(node, `wait ${time}${stop.checked ? " stop=yes" : ""}`);
   const node = dialog("Skip ahead", form(() => skip(duration.value),
     labelled("How long", duration),
     h("label", { class: "switch" }, stop, "Stop early if something grave happens"),
-    problem,
+    alertLine(),
     h("div", { class: "row" },
       h("button", { class: "primary" }, "Skip"),
       USUAL_SKIPS.map((time) => button(time, () => skip(time))))));

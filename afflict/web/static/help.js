@@ -23,7 +23,7 @@ export async function showHelp(verb = null) {
   try {
     const help = await get("help", { verb });
     const keys = Object.entries(KEYS).map(([key, [what]]) => h("li", {}, h("kbd", {}, key), what));
-    dialog(verb ? `Help: ${verb}` : "Help", !verb && h("ul", { class: "keys" }, keys), h("div", { class: "mono" }, lines(help)));
+    dialog(verb ? `Help: ${verb}` : "Help", !verb && h("ul", { class: "keys" }, keys), h("div", { class: "mono" }, lines(help))).classList.add("wide");
   } catch (problem) {
     notify(problem.message);
   }

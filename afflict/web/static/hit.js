@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { alertLine, dialog, form, h, labelled, textBox } from "./dom.js";
-import { play } from "./play.js";
+import { playFrom } from "./play.js";
 import { notify, table } from "./store.js";
 
 export const hitLabel = () => table.attack_verb?.replace(/^./, (first) => first.toUpperCase());
@@ -25,14 +25,10 @@ export async function openHit(target) {
   const controls = grammar.fields.map(control);
   const command = () => [grammar.verb, ...controls.map((each) => each.word())].filter(Boolean).join(" ");
   const preview = h("code", { class: "preview" });
-  const problem = alertLine();
-  const submit = async () => {
-    if (await play(command(), (message) => (problem.textContent = message))) node.close();
-  };
-  const node = dialog(hitLabel(), form(submit,
+  const node = dialog(hitLabel(), form(() => playFrom(node, command()),
     h("div", { class: "fields" }, controls.map((each) => each.node)),
     grammar.examples.length > 0 && h("p", { class: "quiet" }, "As in ", h("code", {}, grammar.examples[0])),
-    problem,
+    alertLine(),
     h("div", { class: "row" }, h("button", { class: "primary" }, hitLabel()), preview)));
   node.oninput = () => (preview.textContent = command());
   if (target) {

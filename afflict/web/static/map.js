@@ -7,16 +7,14 @@ import { toldEntries } from "./told.js";
 const CAPTION_PX = 50;
 const TOKEN = 11;
 
-/** Those who are near each other with no position stand in rings, below everyone else. */
+/** Those who are near each other with no position stand in rings, beside everyone else. */
 function places({ positions, huddles, reach_mm: reach }) {
   const at = new Map(positions.map(([name, [x, y, z]]) => [name, { x, y, z, placed: true }]));
-  const left = Math.min(...positions.map(([, [x]]) => x), Infinity);
-  const bottom = Math.min(...positions.map(([, [, y]]) => y), Infinity);
-  const [x0, y0] = positions.length ? [left, bottom - 2.5 * reach] : [0, 0];
+  const [rightmost = { x: 0, y: 0 }] = [...at.values()].sort((a, b) => b.x - a.x);
   huddles.map((huddle) => huddle.filter((name) => !at.has(name))).forEach((ring, column) =>
     ring.forEach((name, index) => {
       const angle = (2 * Math.PI * index) / ring.length;
-      at.set(name, { x: x0 + reach * (3 * column + Math.cos(angle) / 2), y: y0 + (reach * Math.sin(angle)) / 2 });
+      at.set(name, { x: rightmost.x + reach * (2.5 * (column + 1) + Math.cos(angle) / 2), y: rightmost.y + (reach * Math.sin(angle)) / 2 });
     }));
   return at;
 }
@@ -66,7 +64,7 @@ async function draw(closeUp) {
   if (!at.size) return h("p", { class: "empty" }, "Nobody here has a position, or is near anyone.");
   // Drawn at the panel's own size, so that names stay legible on a phone.
   const { clientWidth: width, clientHeight } = byId("panel");
-  const height = Math.max(clientHeight - CAPTION_PX, 160);
+  const height = Math.max(clientHeight - CAPTION_PX, 120);
   const centre = closeUp && at.get(chosenCard().name);
   const margin = (ground.reach_mm || 1000) * (centre ? 1.3 : 0.6);
   const scale = fit([...at.values()], centre ? [centre] : [...at.values()], margin, width, height);
@@ -75,14 +73,12 @@ async function draw(closeUp) {
   const reach = ([name, { cx, cy, placed }]) =>
     placed && svg("circle", { class: name === chosenCard().name ? "reach chosen" : "reach", cx, cy, r: ground.reach_mm * scale });
   const huddle = (names) => svg("polygon", { class: "huddle", points: names.map((name) => `${at.get(name).cx},${at.get(name).cy}`).join(" ") });
-  return (
-    svg("svg", { class: "map", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Map of positions" },
-      svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8Z" })),
-      [...at].map(reach),
-      ground.huddles.map(huddle),
-      jumps.map(([from, to], index) => jump(at.get(from), at.get(to), index + 1, repeats(index))),
-      [...at].map(([name, spot]) => token(name, spot)))
-  );
+  return svg("svg", { class: "map", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Map of positions" },
+    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8Z" })),
+    [...at].map(reach),
+    ground.huddles.map(huddle),
+    jumps.map(([from, to], index) => jump(at.get(from), at.get(to), index + 1, repeats(index))),
+    [...at].map(([name, spot]) => token(name, spot)));
 }
 
 export function mapPanel(update) {

@@ -57,4 +57,7 @@ byId("tabs").onkeydown = ({ key }) => {
   byId("tabs").querySelector("[aria-selected=true]").focus();
 };
 
+byId("enlarge").onclick = ({ target }) => (target.ariaPressed = String(target.ariaPressed !== "true"));
+new ResizeObserver(() => open && update()).observe(panel, { box: "border-box" });
+
 onTable(() => show(open ?? "Chart"));

@@ -35,6 +35,7 @@ async function send(command) {
 /** Commands go in the order given. Gives whether this one was played. */
 export function play(command, complain = notify) {
   queue = queue.then(async () => {
+    document.body.classList.add("playing");
     try {
       const reply = await send(command);
       if (!reply) return false;
@@ -45,7 +46,17 @@ export function play(command, complain = notify) {
     } catch (problem) {
       complain(problem.message);
       return false;
+    } finally {
+      document.body.classList.remove("playing");
     }
   });
   return queue;
+}
+
+/** Play a dialog's command, and close it. Pressing again while a long one runs does nothing. */
+export async function playFrom(dialog, command) {
+  if (dialog.ariaBusy) return;
+  dialog.ariaBusy = "true";
+  if (await play(command, (message) => (dialog.querySelector("[role=alert]").textContent = message))) dialog.close();
+  dialog.ariaBusy = null;
 }

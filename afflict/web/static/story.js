@@ -41,12 +41,17 @@ const tell = coalesced(async () => {
   const earlier = first > 1 && h("li", {}, button("Earlier…", () => lookAt(first - 1), { class: "plain earlier" }));
   redraw(story, earlier, entries.map((told) => draw(told, shown)));
   drawn = wanted;
-  const current = story.querySelector("[aria-current]");
-  if (current) {
-    const below = looking.at === null ? 0 : story.clientHeight / 4;
-    story.scrollTop = Math.min(current.offsetTop, current.offsetTop + current.offsetHeight + below - story.clientHeight);
-  }
+  scrollToCurrent();
 });
+
+function scrollToCurrent() {
+  const current = story.querySelector("[aria-current]");
+  if (!current) return;
+  const below = looking.at === null ? 0 : story.clientHeight / 4;
+  story.scrollTop = current.offsetTop + Math.min(current.offsetHeight + below - story.clientHeight, 0);
+}
+
+new ResizeObserver(scrollToCurrent).observe(story);
 
 function showPosition(entry) {
   byId("position").textContent = `entry ${entry.toLocaleString("en")} of ${table.head.toLocaleString("en")}`;
