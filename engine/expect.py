@@ -39,7 +39,7 @@ def check_line(
     if refusal := _REFUSED.match(text):
         _check_refused(rehearse, text[refusal.end() :], refusal[1] or "")
     else:
-        check_state(ruleset, state, text)
+        _check_state(ruleset, state, text)
 
 
 def _check_refused(rehearse: Callable[[str], object], command: str, wanted: str) -> None:
@@ -55,7 +55,7 @@ def _check_refused(rehearse: Callable[[str], object], command: str, wanted: str)
         raise ExpectationFailed(f"expected a refusal, and `{shortened(command)}` is allowed")
 
 
-def check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
+def _check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
     """Check a tidy `expect` line about a character or the clock."""
     words = split_words(text)[1:]
     name = NAME.parse(words.pop(0), state) if words and not split_pair(words[0]) else None
@@ -66,7 +66,7 @@ def check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
         else:
             found = _mismatch_on_clock(state, key, wanted)
         if found is not None:
-            failures.append(f"{key}={shortened(wanted)}, and it is {found}")
+            failures.append(f"{shortened(key)}={shortened(wanted)}, and it is {found}")
     if failures:
         raise ExpectationFailed(f"expected {name + ' ' if name else ''}{'; '.join(failures)}")
 
@@ -104,6 +104,8 @@ def _mismatch_on_sheet(
 ) -> str | None:
     character = state.characters[name]
     key, value = read_key(sheet_of(ruleset, character, state), typed)
+    if value is None and key in ruleset.traits:
+        ruleset.traits.parse_key(key, state)  # A row may be unset, but not unheard of.
     if key in ruleset.traits and not isinstance(value, int | str | None):
         value = look_up(character, key)
     elif key not in ruleset.traits or value is None or wanted.lower() == "none":
