@@ -15,11 +15,13 @@ ROUNDS = 9
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 _NOTE_FIRST_CARD = """
-new MutationObserver((_, observer) => {
-  if (!document.querySelector("#cards > *")) return;
-  observer.disconnect();
-  requestAnimationFrame(() => { window.firstCardMs = performance.now(); });
-}).observe(document, { childList: true, subtree: true });
+window.firstCardMs = new Promise((done) => {
+  new MutationObserver((_, observer) => {
+    if (!document.querySelector("#cards > *")) return;
+    observer.disconnect();
+    requestAnimationFrame(() => done(performance.now()));
+  }).observe(document, { childList: true, subtree: true });
+});
 """
 
 _SCRUB = """(share) => new Promise((done) => {
@@ -41,7 +43,7 @@ def _times(browser: Browser, log: Path) -> tuple[float, float]:
                 page = context.new_page()
                 page.add_init_script(_NOTE_FIRST_CARD)
                 page.goto(f"{url}?token={tokens[0]}")
-                paints.append(page.wait_for_function("window.firstCardMs").json_value())
+                paints.append(page.evaluate("window.firstCardMs"))
                 page.wait_for_timeout(300)
                 scrubs.append(page.evaluate(_SCRUB, random.uniform(0.3, 0.8)))
     return median(paints) / 1000, median(scrubs) / 1000
