@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from afflict.engine.refusals import unknown
+from afflict.engine.refusals import Malformed, shortened, unknown
+from afflict.engine.setup import SetDice
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import Event
-from afflict.events.wording import duration, folded
+from afflict.events.wording import duration, folded, listed
 from afflict.involvement import name_fields, names_in
 from afflict.moments import At, between, is_within, spans_between
 from afflict.narration import Line
@@ -68,9 +69,22 @@ class Listing:
     ) -> None:
         self._view = view
         self._names = set(map(view.name, characters))
-        self._effects = set(map(folded, effects))
+        self._effects = set(map(self._effect, effects))
         self._kinds = set(map(self._kind, kinds))
         self.stretch = between(view, since, until)
+
+    def _effect(self, typed: str) -> str:
+        """A word that some command offers a choice of, or a family of rules."""
+        ruleset = self._view.ruleset
+        language, blank = ruleset.language, ruleset.new_state()
+        grammars = (language.grammar(verb) for verb in language.commands if verb != SetDice.verb)
+        slots = (slot for grammar in grammars for slot in grammar.positional)
+        choices = [word for slot in slots for word in slot.kind.choices(blank)]
+        families = [rule.partition(".")[0] for rule in ruleset.rules]
+        if folded(typed) not in map(folded, choices + families):
+            offered = listed(dict.fromkeys(choices or families))
+            raise Malformed(f'no effect "{shortened(typed)}"; try {offered}')
+        return folded(typed)
 
     def _kind(self, typed: str) -> str:
         kind, kinds = (

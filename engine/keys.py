@@ -92,6 +92,8 @@ class Keys:
         for field in self._kinds:
             rows = self._rows.get(field)
             names = [f"{field}.{row}" for row in rows.kind.choices(state)] if rows else [field]
+            if rows and rows.bare:
+                yield field
             yield from map(self.show_key, names or [f"{field}."])
 
     def usages(self) -> Iterator[tuple[str, str]]:

@@ -28,6 +28,8 @@ class Language:
 
     def grammar(self, verb: str) -> Grammar:
         if verb not in self._grammars:
+            if verb == "expect":
+                raise Malformed("`expect` is a check, and makes no entry")
             if verb not in self.commands:
                 raise unknown("command", verb, sorted([*self.commands, "expect"]))
             self._grammars[verb] = Grammar(self.commands[verb], self._keys)

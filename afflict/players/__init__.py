@@ -55,6 +55,8 @@ class PlayersProjection(Projection):
             shown = type(error)(self.text(message))
         elif 'no character "' in message or self._secrets.named_in(message, said):
             shown = Refused(OUT_OF_VIEW)
+        elif 'no preset "' in message:
+            shown = type(error)("no such preset")
         else:
             return error
         shown.where = self.text(error.where)
@@ -84,8 +86,10 @@ class PlayersProjection(Projection):
             return entry.command
         words, rolls = split_rolls(rest)
         mentions = self._secrets.in_prose if involved else self._secrets.in_data
-        if mentions.found_in(" ".join(words)) or any(
-            self._gives_away(word, entry.number, bool(involved)) for word in words
+        if (
+            any(isinstance(event, Added) for event in involved)  # One of a pack is still hidden.
+            or mentions.found_in(" ".join(words))
+            or any(self._gives_away(word, entry.number, bool(involved)) for word in words)
         ):
             return f"{verb} …"
         if rolls and any(isinstance(event, Rolled) for event in involved):

@@ -167,3 +167,9 @@ def test_log_tells_the_events_that_it_picked(play, run):
     ]
     assert "(undone) damage Tor 3" in run("log", "c.afflict").stdout
     assert "did you mean damaged?" in run("log", "c.afflict", "--kind", "damage", status=2).stderr
+
+
+def test_a_mistyped_effect_is_refused_and_not_reported_as_absent(play, run):
+    play("ruleset dice-pool", "c.afflict")
+    refusal = run("log", "c.afflict", "--effect", "poisn", status=2).output
+    assert 'no effect "poisn"; try pierce, slash' in refusal

@@ -244,3 +244,20 @@ def test_an_entry_costs_no_more_with_thousands_hidden(play, monkeypatch):
     monkeypatch.setattr(Secrets, "hides", lambda *given: asked.append(1) or hides(*given))
     assert "hp 900 → 899" in list(view.story(4))[-1].text
     assert len(asked) < 2000
+
+
+def test_revealing_one_of_a_pack_keeps_the_rest_hidden(play):
+    campaign = play("""
+        ruleset dice-pool
+        add Wolf count=5 hp=9 defense=1 hidden=yes
+        set Wolf1 hidden=no
+    """)
+    view = campaign.view(player=True)
+    assert list(view.sheets()["characters"]) == ["Wolf1"]
+    assert next(view.entries(2)).command == "add …"
+
+
+def test_an_error_names_no_preset(play, run):
+    play('ruleset dice-pool\nrule preset.hit.doom="poison 13"\nadd John hp=9', "c.afflict")
+    assert "doom" in run("do", "c.afflict", "hit John dom", status=2).output
+    assert "doom" not in run("do", "c.afflict", "hit John dom", "--player", status=2).output
