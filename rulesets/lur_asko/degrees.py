@@ -106,7 +106,8 @@ def follow_points(table: Table, who: Creature, type_: str, cause: Ref) -> None:
 def catch_up(table: Table, who: Creature, cause: Ref) -> None:
     """At the end of someone's turn, or of their part in combat."""
     rule = LAG if who.fighting else LAG_ENDS
-    for type_ in TYPES:
+    # Rises come first, so a status that passes from one type to another is never broken.
+    for type_ in sorted(TYPES, key=lambda type_: who.live_degree(type_) < who.degree[type_]):
         if not who.dead and who.live_degree(type_) != who.degree[type_]:
             _change_degree(table, who, type_, rule, who.lag_causes.get(type_) or cause)
 

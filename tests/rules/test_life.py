@@ -106,6 +106,14 @@ def test_poison_taints_a_carcass_one_step_and_revival_takes_it_back(before, pois
     game.when("revive Diver").then(f"Diver edible={before}")
 
 
+@pytest.mark.parametrize(("first", "second"), [("A", "B"), ("B", "A")])
+def test_the_count_of_breath_runs_on_when_one_type_takes_over_from_another(first, second):
+    game = diver("breath=10s", "rule statuses.B.4=breathless", f"dose Diver {first}40")
+    game.when("combat Foe Diver", f"treat Diver {first}", f"dose Diver {second}40", "next 3")
+    game.then(f"Diver degree.{first}=0 degree.{second}=4 dead=no")
+    game.when("next").then("time=10s", "Diver dead=yes revivable=no")
+
+
 def test_taint_goes_by_the_live_degree():
     game = diver("edible=yes", "combat Foe Diver", "dose Diver C10", "kill Diver")
     assert game.then("Diver degree.C=0 edible=difficult").source("tainted") == "BOOK"
