@@ -5,10 +5,14 @@ from typing import Any
 from afflict.engine.clock import Clock
 from afflict.engine.command import Command
 from afflict.engine.dice import TypedDice
+from afflict.engine.language import Parsed
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.table import Table
 from afflict.events.event import AnyState, Event
 from afflict.events.state import Identity
+
+_LONGEST_REMEMBERED, _MOST_REMEMBERED = 100, 5000
+_CHANGE_HOW_LINES_READ = frozenset({"ruleset", "rule", "add", "remove"})
 
 
 class Game:
@@ -16,8 +20,18 @@ class Game:
         self.ruleset = ruleset
         self.state = state
         self.clock: Clock | None = None
+        self._parsed: dict[str, Parsed] = {}
         self.torn = False
         """Whether a command failed half-way, so that the state must be thrown away."""
+
+    def parse(self, line: str) -> Parsed:
+        """A table says the same things again and again, so short lines are read only once."""
+        parsed = self._parsed.get(line)
+        if parsed is None:
+            parsed = self.ruleset.language.parse(line, self.state)
+            if len(line) < _LONGEST_REMEMBERED and len(self._parsed) < _MOST_REMEMBERED:
+                self._parsed[line] = parsed
+        return parsed
 
     def start_clock(self) -> Clock:
         """The clock is built when time first has to move, and kept while this state stands."""
@@ -28,6 +42,8 @@ class Game:
         self, command: Command, number: int, dice: TypedDice, identity: Identity | None = None
     ) -> tuple[tuple[Event, ...], Identity | None]:
         """The events of entry `number`, already folded, and the identity that keyed its dice."""
+        if command.verb in _CHANGE_HOW_LINES_READ:
+            self._parsed.clear()
         table: Table[Any, Any] = Table(self, number, dice, identity)
         try:
             command.decide(table)

@@ -54,7 +54,6 @@ class Ledger:
         self.history = history
         self.head = history.head if head is None else head
         self._head_hash = b""
-        self._bare_verbs: dict[str, Parsed] = {}
         self._game: Game | None = None
         self._unsnapshotted_bytes = self._snapshot_bytes = 0
 
@@ -74,12 +73,7 @@ class Ledger:
         self._game = Game(self.history.ruleset, state)
 
     def parse(self, line: str) -> Parsed:
-        if parsed := self._bare_verbs.get(line):
-            return parsed
-        parsed = self.history.ruleset.language.parse(line, self._live_game().state)
-        if line == parsed.command.verb:  # `next` is half of all play, and reads the same each time.
-            self._bare_verbs[line] = parsed
-        return parsed
+        return self._live_game().parse(line)
 
     def append(
         self,

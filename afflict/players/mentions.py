@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from afflict.engine import limits
 from afflict.events.wording import folded
 
 SOMEONE = "someone"
@@ -25,11 +26,12 @@ def _plain(piece: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _spellings(name: str) -> set[str]:
+@lru_cache(maxsize=2 * limits.CHARACTERS)
+def _spellings(name: str) -> frozenset[str]:
     """`Mary-Ann` is also written `maryann` and `mary ann`."""
     words = [[_plain(piece) for piece in _PIECE.findall(word)] for word in name.split()]
     pieces = [piece for word in words for piece in word]
-    return {"".join(pieces), " ".join(pieces), " ".join(map("".join, words))} - {""}
+    return frozenset({"".join(pieces), " ".join(pieces), " ".join(map("".join, words))} - {""})
 
 
 class Mentions:

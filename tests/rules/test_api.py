@@ -143,3 +143,18 @@ def test_sheets_are_the_callers_own(campaign):
     sheet["actions"]["combat"] = 0
     sheet["defense"].clear()
     campaign.check("expect John actions.combat=1 defense=3")
+
+
+def test_a_repeated_line_is_read_again_when_the_cast_or_the_rules_change():
+    campaign = Campaign.create("ruleset dice-pool")
+    for line in ("add john hp=9", "damage John 1", "remove John", "wait 1 round"):
+        campaign.submit(line)
+    with pytest.raises(Refused, match="removed"):
+        campaign.submit("damage John 1")
+    campaign.submit("add JOHN hp=9")
+    assert campaign.submit("damage John 1").command == "damage JOHN 1"
+    campaign.submit("rule round_length=10s")
+    assert campaign.submit("wait 1 round").command == "wait 10s"
+    campaign.submit("undo")
+    campaign.submit("undo")
+    assert campaign.submit("wait 1 round").command == "wait 6s"
