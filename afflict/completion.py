@@ -170,7 +170,7 @@ def _expectation(ruleset: AnyRuleset, state: AnyState, cursor: _Cursor) -> Offer
         if cursor.key is None:
             yield from ((f"{quoted(k)}=", spoken(v)) for k, v in flattened(sheet).items())
         else:
-            yield from _sheet_values(ruleset, state, *read_key(sheet, cursor.key))
+            yield from _sheet_values(ruleset, state, *read_key(ruleset, sheet, cursor.key))
     elif cursor.key is None:
         if not first:
             yield from _values(NAME, state, cursor)

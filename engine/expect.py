@@ -103,7 +103,7 @@ def _mismatch_on_sheet(
     ruleset: AnyRuleset, state: AnyState, name: str, typed: str, wanted: str
 ) -> str | None:
     character = state.characters[name]
-    key, value = read_key(sheet_of(ruleset, character, state), typed)
+    key, value = read_key(ruleset, sheet_of(ruleset, character, state), typed)
     if value is None and key in ruleset.traits:
         ruleset.traits.parse_key(key, state)  # A row may be unset, but not unheard of.
     if key in ruleset.traits and not isinstance(value, int | str | None):

@@ -99,6 +99,8 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     parts: ClassVar[tuple[ModuleType, ...]] = ()
     """The modules that make it up, besides the one that defines it."""
     required_traits: ClassVar[tuple[str, ...]] = ()
+    open_tables: ClassVar[tuple[str, ...]] = ()
+    """The tables of its sheet whose rows come and go. In any other, a missing row is a typo."""
     examples: ClassVar[tuple[str, ...]] = ()
     """Lines of `add`, `set`, `rule` and `expect` that use its own keys, for help and tests."""
     forecasts: ClassVar[str | None] = None

@@ -30,15 +30,14 @@ def flattened(sheet: Sheet) -> dict[str, Any]:
     return flat
 
 
-def read_key(sheet: Sheet, typed: str) -> tuple[str, Any]:
-    """A key as the sheet spells it, and its value. A row that a table lacks is None."""
+def read_key(ruleset: AnyRuleset, sheet: Sheet, typed: str) -> tuple[str, Any]:
+    """A key as the sheet spells it, and its value. A row that an open table lacks is None."""
     flat = flattened(sheet)
     by_folded = {folded(key): key for key in flat}
     if key := by_folded.get(folded(typed)) or by_folded.get(folded(f"{typed}.default")):
         return key, flat[key]
     field, _, row = folded(typed).partition(".")
-    rows = sheet.get(field)
-    if isinstance(rows, dict) and len(row) > 1 and not closest(row, rows):
+    if field in ruleset.open_tables and len(row) > 1 and not closest(row, sheet[field]):
         return f"{field}.{row}", None
     raise unknown("sheet key", typed, flat)
 

@@ -16,7 +16,7 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
     with view.lock:
         state = state_of(view, moment)
         who = state.characters[view.name(name, state)]
-        key, value = read_key(sheet_of(ruleset, who, state), key)
+        key, value = read_key(ruleset, sheet_of(ruleset, who, state), key)
         reckoning = ruleset.reckon(who, state.settings, key)
         settings, time_ms = ruleset.settings.values(state.settings), state.time_ms
     search = Search(

@@ -32,6 +32,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         *(poison, acid, freezing, disease, burning, electricity),
     )
     required_traits = ("hp",)
+    open_tables = ("defense",)
     forecasts = "afflict.rulesets.dice_pool.forecast"
     character_type = Fighter
     settings_type = Settings
@@ -92,6 +93,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
     def traits_set(self, table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
         health.follow_traits(table, who, causes)
         positions.follow_traits(table, who, causes)
+        disease.follow_traits(table, who, causes)
 
     def item_lost(self, table: Table, owner: Fighter, item: Gear, cause: Ref) -> None:
         gear.follow_loss(table, owner, item, cause)

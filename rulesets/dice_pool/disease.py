@@ -6,7 +6,7 @@ from afflict.events.event import About, Shift
 from afflict.events.state import Ref
 from afflict.rulesets.dice_pool.contest import defense_against, find_defense
 from afflict.rulesets.dice_pool.health import settle
-from afflict.rulesets.dice_pool.stacks import leave_stack
+from afflict.rulesets.dice_pool.stacks import UNBEATABLE, leave_stack
 from afflict.rulesets.dice_pool.state import (
     EFFECTS,
     Effect,
@@ -46,6 +46,9 @@ class Unbeatable(About, tag="unbeatable"):
     dice: int
     defense: int
 
+    def reduce(self, state: World) -> None:
+        state.enter_group(state.characters[self.who], UNBEATABLE)
+
     def tell(self) -> str:
         return (
             f"{self.who}'s infection can never be beaten: {wording.dice(self.dice)} against "
@@ -66,12 +69,23 @@ def waste(table: Table, victim: Fighter, successes: int, rule: Rule, cause: Ref)
     table.alarm()
 
 
+def _warn(table: Table, victim: Fighter, cause: Ref) -> None:
+    worst = max(stack.dice for stack in victim.stacks_of("disease").values())
+    defense = find_defense(victim, "disease")
+    if defense is not None and worst > defense:
+        table.emit(Unbeatable(victim.name, worst, defense), DISEASE, cause)
+
+
 def report_unbeatable(table: Table, cause: Ref) -> None:
-    for victim in table.state.members("disease"):
-        worst = max(stack.dice for stack in victim.stacks_of("disease").values())
-        defense = find_defense(victim, "disease")
-        if defense is not None and worst > defense:
-            table.emit(Unbeatable(victim.name, worst, defense), DISEASE, cause)
+    for victim in table.state.members(UNBEATABLE):
+        _warn(table, victim, cause)
+
+
+def follow_traits(table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
+    """A lower defense can put an infection past beating."""
+    changes = [cause for key, cause in causes.items() if key.startswith("defense.")]
+    if changes and "disease" in who.stack_counts and UNBEATABLE not in who.groups:
+        _warn(table, who, changes[-1])
 
 
 EFFECTS["disease"] = Effect(

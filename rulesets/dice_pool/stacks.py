@@ -29,6 +29,9 @@ STACK_LIFETIME = Rule(
     settings=("round_length",),
 )
 
+UNBEATABLE = "unbeatable"
+"""The group of those whose infection has been reported as unbeatable, until they have none."""
+
 _MOST_DESCRIBED = 200
 _FROZEN_KEYS = ("initiative_penalty", *(f"actions.{kind}" for kind in ACTION_KINDS))
 
@@ -83,6 +86,8 @@ class StackEnded(AboutStack, tag="stack_ended"):
         if not victim.stack_counts[self.effect]:
             del victim.stack_counts[self.effect]
             state.leave_group(victim, self.effect)
+            if self.effect == "disease":
+                state.leave_group(victim, UNBEATABLE)
 
     def tell(self) -> str:
         return f"{self.who}'s {described(self.effect, self.dice)} {self.how}."

@@ -22,6 +22,7 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
     name = "lur-asko"
     parts = (items, attack, delivery, resistances, pools, degrees, life, weapons, coating)
     required_traits = ("injury_factor",)
+    open_tables = ("coating",)
     forecasts = "afflict.rulesets.lur_asko.forecast"
     character_type = Creature
     settings_type = Settings

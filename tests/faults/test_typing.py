@@ -93,7 +93,7 @@ def test_another_encoding_is_refused_with_its_line(tmp_path, encoding, line):
         ("hit Al A5 dammage=0", "did you mean damage"),
         ("rule half_live.A=1m", "did you mean half_life.A"),
         ("expect Al point.A=0", "did you mean points.A"),
-        ("expect Al points.venom=none", "no type of poison"),
+        ("expect Al points.venom=none", "no sheet key"),
         ("expect Al statuses=", "has no value"),
         ("dose Al A5/A6", "twice"),
         ("wait 3", "not a duration"),

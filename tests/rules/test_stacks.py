@@ -193,6 +193,16 @@ def test_an_infection_that_cannot_be_beaten_is_reported_at_once_and_after_each_s
     assert not game.when("cure Tor disease", "wait 1d").events("unbeatable")
 
 
+@pytest.mark.parametrize("key", ["defense", "defense.poison", "defense.disease"])
+def test_a_change_of_defense_makes_an_infection_unbeatable_or_beatable(key):
+    game = tor(wound("disease"))
+    assert not game.when("wait 1s").events("unbeatable")
+    assert game.when(f"set Tor {key}=0").events("unbeatable")
+    assert game.when("wait 1s").events("unbeatable")
+    assert not game.when(f"set Tor {key}=1", "wait 1s").events("unbeatable")
+    assert game.when(f"set Tor {key}=0", "wait 1s").events("unbeatable")
+
+
 def test_the_pace_and_toll_of_disease_are_settings():
     game = tor("rule disease_interval=1h disease_loss=3", wound("disease"))
     game.when(f"wait 1h rolls {HOLDS}").then("Tor max_hp=17")
