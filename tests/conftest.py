@@ -2,7 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from afflict.cli import afflict
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
@@ -26,3 +29,18 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The command line, in this process."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(
+            afflict, list(map(str, arguments)), stdin, catch_exceptions=False
+        )
+        assert status is None or result.exit_code == status, result.output
+        return result
+
+    return invoke

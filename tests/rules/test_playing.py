@@ -13,18 +13,6 @@ FIGHT = "ruleset dice-pool\nadd John hp=300 defense=3\nhit John poison 9\nwait 1
 BITE = "ruleset lur-asko\nadd Kesh injury_factor=10\ndose Kesh C40\nwait 1d\n"
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def invoke(*arguments, stdin=None, status=0):
-        result = CliRunner().invoke(afflict, arguments, input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return invoke
-
-
 def test_run_prints_only_json_and_its_log_shows_the_same(run):
     sheets = json.loads(run("run", "-", "--json", "--log", "a.afflict", stdin=BITE).stdout)
     assert (sheets["time"], sheets["characters"]["Kesh"]["points"]["C"]) == (86_400_000, 20)

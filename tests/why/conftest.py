@@ -1,8 +1,6 @@
 import pytest
-from click.testing import CliRunner
 
 from afflict import play_script
-from afflict.cli import afflict
 
 
 @pytest.fixture
@@ -18,21 +16,6 @@ def play(tmp_path):
     yield run
     for campaign in campaigns:
         campaign.close()
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """The command line, in this process."""
-    monkeypatch.chdir(tmp_path)
-
-    def invoke(*arguments, status=0, stdin=None):
-        result = CliRunner().invoke(
-            afflict, list(map(str, arguments)), stdin, catch_exceptions=False
-        )
-        assert status is None or result.exit_code == status, result.output
-        return result
-
-    return invoke
 
 
 @pytest.fixture
