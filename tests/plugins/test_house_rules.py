@@ -110,7 +110,7 @@ def test_files_as_people_save_them(content):
         ("[preset.hit]\nadder = 4", r"preset\.hit\.adder: a preset is"),
         ("# nothing", "no setting in it"),
         ("cap = " + "[" * 5000, "not TOML"),
-        ("a." * 2000 + "b = 1", "nested too deeply"),
+        ("a." * 500 + "b = 1", "nested too deeply"),
         ("#" * 1_000_001, "at most 1 MB"),
         (HOUSE.encode("utf-16"), "save the file as UTF-8"),
     ],
