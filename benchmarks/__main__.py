@@ -39,7 +39,7 @@ def _listening() -> Iterator[Row]:
         yield Row(measure, f"{median}; 95th percentile {worst}")
     for job in ("skip", "export"):
         slowest, whole = found[f"slowest_read_during_{job}_s"], found[f"{job}_s"]
-        yield Row(f"slowest read during a {job} of {time_text(whole)}", time_text(slowest))
+        yield Row(f"slowest read during a long {job}, of {time_text(whole)}", time_text(slowest))
 
 
 @click.command()

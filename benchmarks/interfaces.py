@@ -17,7 +17,7 @@ from afflict.diff import diff
 from afflict.forecast import forecast
 from afflict.odds import odds
 from afflict.why import why
-from benchmarks.listeners import _serving as serving
+from benchmarks.listeners import serving
 from benchmarks.measuring import AFFLICT, interleaved, run_process, scratch_copy, time_text, timed
 
 ROUNDS = 5

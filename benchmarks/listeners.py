@@ -23,7 +23,7 @@ _CAST = ("ruleset dice-pool", "seed 1", "add John hp=1000000 defense=3")
 
 
 @contextmanager
-def _serving(log: Path) -> Iterator[tuple[str, list[str]]]:
+def serving(log: Path) -> Iterator[tuple[str, list[str]]]:
     """The server's address, and the GM's and the players' tokens."""
     command = [AFFLICT, "serve", str(log), "--port", "0"]
     with subprocess.Popen(
@@ -135,7 +135,7 @@ def measure() -> dict[str, float]:
     with TemporaryDirectory() as folder:
         log = Path(folder, "table.afflict")
         play_script(_CAST, log).close()
-        with _serving(log) as (url, tokens):
+        with serving(log) as (url, tokens):
             return asyncio.run(_measure(log, url, tokens))
 
 

@@ -8,7 +8,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.listeners import _serving as serving
+from benchmarks.listeners import serving
 from benchmarks.measuring import Row, time_text
 
 ROUNDS = 9
