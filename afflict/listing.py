@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from afflict.engine.refusals import Malformed, shortened, unknown
 from afflict.engine.setup import SetDice
@@ -13,6 +15,7 @@ from afflict.events.wording import duration, folded, listed
 from afflict.involvement import name_fields, names_in
 from afflict.moments import At, between, is_within, spans_between
 from afflict.narration import Line
+from afflict.terminal import with_events
 from afflict.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
@@ -24,11 +27,13 @@ class Listed(NamedTuple):
     matching: list[Event] | None
     """The events that the filters picked, or None where they pick all."""
 
-    def record(self) -> dict[str, Any]:
-        record = entry_record(self.entry) | {"undone": self.undone}
+    def json_line(self) -> Iterator[str]:
+        """In pieces, since an entry may be very long."""
+        record = entry_record(replace(self.entry, events=())) | {"undone": self.undone}
         if self.matching is not None:
             record["matching"] = named(tuple(self.matching))
-        return record
+        yield from with_events(record, self.entry.events)
+        yield "}\n"
 
     def lines(self) -> Iterator[Line]:
         entry = self.entry

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from afflict.engine.history import History
@@ -63,7 +64,7 @@ def state_of(view: "View", moment: Moment) -> AnyState:
         return view.state(moment.entry)
     history = view.history
     state = history.state_at(moment.entry - 1)
-    for event in history.entry(moment.entry).events[: moment.events]:
+    for event in islice(history.entry(moment.entry).events, moment.events):
         event.reduce(state)
     if moment.time_ms is not None:
         state.time_ms = moment.time_ms
@@ -149,7 +150,7 @@ def _end_of_instant(view: "View", time_ms: int) -> Moment:
     if time_ms >= _clock_after(history, view.head):
         return Moment(view.head)
     number = _first_entry(history, view.head, lambda n: _clock_after(history, n) > time_ms)
-    happened = sum(event.time_ms <= time_ms for event in history.entry(number).events)
+    happened = bisect_right(history.entry(number).events, time_ms, key=lambda event: event.time_ms)
     return Moment(number, happened, time_ms)
 
 

@@ -1,6 +1,7 @@
 """Entries as lines that a GM can read aloud."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import Literal, NamedTuple
 
@@ -23,6 +24,7 @@ _MOST_OUTLOOKS = 8
 _MOST_DUE = 4
 _MOST_SORTED = 200
 """Past this many timers, finding the first few for every entry would take quadratic time."""
+_TURNS = (TurnStarted, TurnEnded)
 _PASSING = (Waited, RoundStarted, TurnStarted)
 
 
@@ -47,7 +49,7 @@ def narrate(
     A flood of events becomes a summary for each character, unless `full`.
     """
     yield Line(f"{entry.number}. {entry.command}", "command", 0)
-    waited = any(isinstance(event, Waited) for event in entry.events)
+    waited = any(isinstance(event, Waited) for event in reversed(entry.events))
     told: Iterable[_Sentence] = _merged(_sentences(entry.events))
     flood = False
     if not full:
@@ -59,13 +61,13 @@ def narrate(
     else:
         yield from _by_the_clock(told) if waited else map(_line, told)
 
-    affected = _by_character(entry.events)
+    affected = _tolls(entry.events, retell=flood)
     outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}
     if waited or flood:
-        for name, events in affected.items():
+        for name, toll in affected.items():
             who = after.characters.get(name) if after else None
             now = ruleset.conditions(who, after.settings) if after and who else []
-            yield from _summary(name, events, now, retell=flood)
+            yield from toll.summary(name, now)
             if name in outlooks:
                 yield outlooks.pop(name)
     yield from outlooks.values()
@@ -93,7 +95,7 @@ def _sentences(events: Iterable[Event]) -> Iterator[_Sentence]:
     round_: RoundStarted | None = None
     turn: TurnStarted | TurnEnded | None = None
     for event in events:
-        if isinstance(event, TurnStarted | TurnEnded):
+        if isinstance(event, _TURNS):
             turn = event
         elif isinstance(event, RoundStarted):
             round_, turn = event, None
@@ -165,17 +167,50 @@ def _in_short(events: Sequence[Event]) -> Iterator[Line]:
     yield Line(f"In short, of {counted(len(events), 'event')} (a full replay tells each):", "quiet")
 
 
-def _by_character(events: Iterable[Event]) -> dict[str, list[Event]]:
-    """The events that did something to each character. Having a turn does nothing."""
-    by_character: dict[str, list[Event]] = {}
+class _Toll:
+    """What an entry did to someone. It keeps only what a summary tells."""
+
+    def __init__(self) -> None:
+        self._moved: dict[str, tuple[object, object]] = {}
+        self._latest: deque[list[_Sentence]] = deque(maxlen=_MOST_NOTABLE)
+        """Runs of notable sentences that are told as one."""
+        self._runs = 0
+
+    def take(self, event: Event, *, retell: bool) -> None:
+        if shift := event.shift():
+            what, before, after = shift
+            self._moved[what] = self._moved.get(what, (before,))[0], after
+        if retell and event.notable and (text := event.tell()):
+            sentence = _Sentence(event, text)
+            if not self._runs or _likeness(sentence) != _likeness(self._latest[-1][0]):
+                self._latest.append([])
+                self._runs += 1
+            self._latest[-1].append(sentence)
+
+    def summary(self, name: str, now: list[Condition]) -> Iterator[Line]:
+        """The values that moved and whatever is grave. Where none moved, how they stand `now`."""
+        moved = self._moved.items()
+        changes = [f"{what} {first} → {last}" for what, (first, last) in moved if first != last]
+        changes += [condition.text for condition in now if condition.grave or not changes]
+        if changes or self._runs:
+            yield Line(f"{name}: {', '.join(changes) or 'in short'}.", "summary")
+        if earlier := self._runs - len(self._latest):
+            yield Line(f"{counted(earlier, 'earlier event')}, then:", "quiet", 2)
+        for sentence in _merged(chain.from_iterable(self._latest)):
+            yield _line(sentence, _stamp(sentence), 2)
+
+
+def _tolls(events: Iterable[Event], *, retell: bool) -> dict[str, _Toll]:
+    """For each character to whom something happened. Having a turn is nothing."""
+    tolls: defaultdict[str, _Toll] = defaultdict(_Toll)
     for event in events:
-        if isinstance(event, About) and not isinstance(event, TurnStarted | TurnEnded):
-            by_character.setdefault(event.who, []).append(event)
-    return by_character
+        if isinstance(event, About) and not isinstance(event, _TURNS):
+            tolls[event.who].take(event, retell=retell)
+    return tolls
 
 
 def _outlooks(
-    ruleset: AnyRuleset, state: AnyState, affected: dict[str, list[Event]], *, everyone: bool
+    ruleset: AnyRuleset, state: AnyState, affected: Collection[str], *, everyone: bool
 ) -> dict[str, Line]:
     cast: Iterable[Character] = filter(None, map(state.characters.get, affected))
     if everyone:
@@ -186,23 +221,3 @@ def _outlooks(
         name: Line(f"Next for {name}: {'; '.join(due)}.", "due")
         for name, due in islice(dues, _MOST_OUTLOOKS)
     }
-
-
-def _summary(
-    name: str, events: list[Event], now: list[Condition], *, retell: bool
-) -> Iterator[Line]:
-    """The values that moved and whatever is grave. Where none moved, how they stand `now`."""
-    moved: dict[str, tuple[object, object]] = {}
-    for event in events:
-        if shift := event.shift():
-            what, before, after = shift
-            moved[what] = moved.get(what, (before,))[0], after
-    changes = [f"{what} {first} → {last}" for what, (first, last) in moved.items() if first != last]
-    changes += [condition.text for condition in now if condition.grave or not changes]
-    notable = list(_merged(_sentences(each for each in events if each.notable))) if retell else []
-    if changes or notable:
-        yield Line(f"{name}: {', '.join(changes) or 'in short'}.", "summary")
-    if len(notable) > _MOST_NOTABLE:
-        yield Line(f"{counted(len(notable) - _MOST_NOTABLE, 'earlier event')}, then:", "quiet", 2)
-    for sentence in notable[-_MOST_NOTABLE:]:
-        yield _line(sentence, _stamp(sentence), 2)

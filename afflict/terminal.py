@@ -3,16 +3,17 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.event import AnyState
+from afflict.events.codec import EVENTS_PER_LINE, named
+from afflict.events.event import AnyState, Event
 from afflict.narration import Line, moment, outlook
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ STYLES = {
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LARGEST_TABLE = 200
+_NO_EVENTS = '"events":[]'
 
 
 def harmless(text: str) -> str:
@@ -102,6 +104,19 @@ def json_text(value: object) -> str:
     if text.isascii() and "\x7f" not in text:
         return text
     return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def with_events(record: dict[str, Any], events: Sequence[Event]) -> Iterator[str]:
+    """A record's JSON in pieces, with its empty `events` filled in, and without its last brace.
+
+    The events of a long wait take much room once they are named.
+    """
+    outline = json_text(record)
+    gap = outline.index(_NO_EVENTS) + len(_NO_EVENTS) - 1
+    yield outline[:gap]
+    for first in range(0, len(events), EVENTS_PER_LINE):
+        yield "," * bool(first) + json_text(named(events[first : first + EVENTS_PER_LINE]))[1:-1]
+    yield outline[gap:-1]
 
 
 def print_json(value: object) -> None:

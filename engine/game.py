@@ -1,5 +1,6 @@
 """A game in play: its state and its clock, with no log behind it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from afflict.engine.clock import Clock
@@ -20,6 +21,8 @@ class Game:
         self.ruleset = ruleset
         self.state = state
         self.clock: Clock | None = None
+        self.new_events: Callable[[], list[Event]] = list
+        """Makes the place for one command's events."""
         self._parsed: dict[str, Parsed] = {}
         self.torn = False
         """Whether a command failed half-way, so that the state must be thrown away."""

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import chain
+from functools import partial
+from itertools import chain, count
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from afflict.engine.refusals import Refused
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import MAIN, Branch, Branches
 from afflict.events.chain import GENESIS
-from afflict.events.codec import read_beginning
+from afflict.events.codec import LONG_ENTRY_BYTES, read_beginning, read_entry
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import AnyState, Event
@@ -82,15 +83,14 @@ class History:
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """Every entry in a range, undone ones too."""
-        decode, first = self.ruleset.entry_decoder.decode, max(first, 1)
-        last = self.head if last is None else min(last, self.head)
-        for number, (body, digest) in enumerate(self.records(first, last), first):
-            try:
-                entry = decode(body)
-            except (msgspec.DecodeError, UnicodeDecodeError) as error:
-                raise self._unreadable(number, error) from error
-            force_setattr(entry, "hash", digest.hex())
-            yield entry
+        first, last = max(first, 1), self.head if last is None else min(last, self.head)
+        return map(self.read, count(first), self.records(first, last))
+
+    def read(self, number: int, record: Record) -> Entry:
+        unreadable = partial(self._unreadable, number)
+        entry = read_entry(record[0], self.ruleset.entry_decoder.decode, unreadable)
+        force_setattr(entry, "hash", record[1].hex())
+        return entry
 
     def entry(self, number: int) -> Entry:
         for entry in self.entries(number, number):
@@ -158,14 +158,16 @@ class History:
     def _fold(self, state: AnyState, first: int, last: int, opens_with_restore: bool) -> int:
         decode, size, number = self.ruleset.entry_decoder.decode, 0, first
         try:
-            for number, (body, _) in enumerate(self.records(first, last), first):
-                entry = decode(body)
+            for number, (body, digest) in enumerate(self.records(first, last), first):
+                length = len(body)
+                size += length
+                short = length < LONG_ENTRY_BYTES
+                entry = decode(body) if short else self.read(number, (body, digest))
                 if entry.restores and not (opens_with_restore and number == first):
                     raise DamagedLog(f"{self.log.name} is damaged: entry {number} lost its index")
                 for event in entry.events:
                     event.reduce(state)
                 reduce_entry(entry, state)
-                size += len(body)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self._unreadable(number, error) from error
         except (LookupError, ValueError, AttributeError, AssertionError) as error:

@@ -39,7 +39,7 @@ class Table(Generic[CharacterT, SettingsT]):
         self.state: State[CharacterT, SettingsT] = game.state
         self.settings: SettingsT = game.state.settings
         self.now_ms = game.state.time_ms
-        self.events: list[Event] = []
+        self.events = game.new_events()
         self.identity = identity
         self._game = game
         self._number = number

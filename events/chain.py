@@ -7,7 +7,9 @@ GENESIS = bytes(32)
 
 def link(previous: bytes, body: bytes) -> bytes:
     """A record's hash: SHA-256 of the hash before it, then its stored bytes."""
-    return sha256(previous + body).digest()
+    digest = sha256(previous)
+    digest.update(body)  # Joining them would copy a long body.
+    return digest.digest()
 
 
 def sound_prefix(previous: bytes, records: list[tuple[bytes, bytes]]) -> int:

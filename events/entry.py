@@ -1,6 +1,7 @@
 """An entry: one accepted command, and the events that it caused."""
 
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from afflict.events.event import AnyState, Event, Frozen
 from afflict.events.state import Identity
@@ -18,7 +19,11 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
     author: str
     wall_ms: int
     """When it was written, in milliseconds since 1970 UTC."""
-    events: tuple[EventT, ...]
+    if TYPE_CHECKING:
+        events: Sequence[EventT]
+        """A tuple, or `Pages` for a very long entry that was read from a log."""
+    else:
+        events: tuple[EventT, ...]
     identity: Identity | None = None
     restores: int = 0
     """For `undo` and `redo`: the entry whose state this one starts from."""
@@ -37,6 +42,8 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
 
 
 Entry = EntryOf[Event]
+Outline = EntryOf[object]
+"""An entry whose events are not looked at."""
 
 
 def reduce_entry(entry: Entry, state: AnyState) -> None:

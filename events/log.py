@@ -19,6 +19,9 @@ from afflict.events.errors import DamagedLog, LogError
 LINE_SIZE = 1 << 32
 _PAGE_BYTES = 200_000
 
+SHORT_BODY = f"iif(length(body) > {_PAGE_BYTES}, NULL, ifnull(CAST(body AS BLOB), x''))"
+"""SQL for a record's bytes, or NULL where `Log.long_body` is the way to read them."""
+
 Record = tuple[bytes, bytes]
 """A record's stored bytes and its hash."""
 
@@ -203,12 +206,15 @@ class Log:
             previous = page[-1][1]
 
     def _page(self, first_id: int, last_id: int) -> list[Record]:
-        sql = "SELECT ifnull(CAST(body AS BLOB), x''), hash FROM records WHERE id BETWEEN ? AND ?"
-        page, size = [], 0
+        sql = f"SELECT {SHORT_BODY}, hash FROM records WHERE id BETWEEN ? AND ?"
+        page: list[Record] = []
+        size = 0
         try:
             self._flush()
             with closing(self._connection.execute(sql, (first_id, last_id))) as rows:
                 for row in rows:
+                    if row[0] is None:
+                        return page or [(self.long_body(first_id), row[1])]
                     page.append(row)
                     size += len(row[0])
                     if size > _PAGE_BYTES:
@@ -216,6 +222,18 @@ class Log:
         except (sqlite3.Error, UnicodeDecodeError) as error:
             raise database.explain(self.name, error) from error
         return page
+
+    def long_body(self, key: int) -> bytes:
+        """A query would hold it twice: once in SQLite, and once here."""
+        try:
+            with self._connection.blobopen("records", "body", key, readonly=True) as blob:
+                return blob.read()
+        except OverflowError:  # Python 3.11.2 takes only 32 bits of the key here.
+            return bytes(
+                self.query("SELECT CAST(body AS BLOB) FROM records WHERE id = ?", key)[0][0]
+            )
+        except sqlite3.Error as error:
+            raise database.explain(self.name, error) from error
 
     def _damaged(self, line: int, number: int, fault: str) -> DamagedLog:
         record = f"entry {number}" if line else f"record {number} of the list of branches"

@@ -1,5 +1,6 @@
 """Saying how a stored entry differs from what its command gives."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 
 from afflict.audit.verdict import Flaw
@@ -46,6 +47,26 @@ def discrepancy(stored: Entry, decided: Entry) -> Flaw:
     if stored.restores != decided.restores:
         return Flaw(f"goes back to entry {stored.restores}, and not to {decided.restores}")
     return Flaw("holds something that afflict does not write")
+
+
+class Comparison(list[Event]):
+    """Takes a command's events in a table's place, holds each against the stored, keeps none."""
+
+    def __init__(self, stored: Iterable[Event]) -> None:
+        self._stored = iter(stored)
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def append(self, event: Event) -> None:
+        if encode(stored := next(self._stored, None)) != encode(event):
+            raise _wrong_event(self._count, stored, event)
+        self._count += 1
+
+    def finish(self) -> None:
+        if surplus := next(self._stored, None):
+            raise _wrong_event(self._count, surplus, None)
 
 
 def _wrong_event(index: int, stored: Event | None, decided: Event | None) -> Flaw:

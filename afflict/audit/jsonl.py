@@ -1,6 +1,7 @@
 """The lines of a `jsonl` export. `import` builds each again from its stored bytes, to compare."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from typing import Any
 
 from msgspec import structs
@@ -9,17 +10,14 @@ from afflict.audit.progress import Progress
 from afflict.engine.history import History
 from afflict.events.branches import JOURNAL_LINE, Branch, Switch
 from afflict.events.chain import GENESIS
-from afflict.events.codec import named, read_beginning
+from afflict.events.codec import read_beginning
 from afflict.events.database import FORMAT_VERSION
 from afflict.events.entry import Entry
 from afflict.events.shared import Began
-from afflict.terminal import json_text
+from afflict.terminal import json_text, with_events
 from afflict.view import View, entry_record
 
 Record = dict[str, Any]
-
-_NO_EVENTS = '"events":[]'
-_EVENTS_AT_ONCE = 1_000
 
 
 def header(began: Began, *, typed: bool, player: bool = False) -> Record:
@@ -50,14 +48,12 @@ def _text(record: Record) -> str:
 
 
 def _entry_text(entry: Entry, body: bytes | None) -> Iterator[str]:
-    """A line in pieces, since the events of a long wait take much room once they are named."""
-    events = entry.events
-    outline = _text(entry_line(structs.replace(entry, events=()), body))
-    gap = outline.index(_NO_EVENTS) + len(_NO_EVENTS) - 1
-    yield outline[:gap]
-    for first in range(0, len(events), _EVENTS_AT_ONCE):
-        yield "," * bool(first) + json_text(named(events[first : first + _EVENTS_AT_ONCE]))[1:-1]
-    yield outline[gap:]
+    """A line in pieces, so that a long entry is never held as text."""
+    yield from with_events(entry_line(structs.replace(entry, events=()), None), entry.events)
+    if body:
+        yield ',"stored":"'
+        yield from (json_text(line.decode())[1:-1] for line in BytesIO(body))
+    yield '"}\n' if body else "}\n"
 
 
 def end(journal: int, entries: int) -> Record:
@@ -82,9 +78,8 @@ def whole_log(view: View, progress: Progress) -> Iterator[str]:
         yield _text(journal_line(record, body, digest))
     with progress("Exporting", entries) as advance:
         for each, first, last in stretches:
-            bodies = each.records(first, last)
-            for entry, (body, _) in zip(each.entries(first, last), bodies, strict=True):
-                yield from _entry_text(entry, body)
+            for number, (body, digest) in enumerate(each.records(first, last), first):
+                yield from _entry_text(each.read(number, (body, digest)), body)
                 advance(1)
     yield _text(end(len(journal), entries))
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from afflict.audit.rerun import Rehearsal
 from afflict.audit.storage import UNREADABLE, read_envelope
 from afflict.engine.history import History
+from afflict.events.codec import encode_entry
 from afflict.events.errors import AfflictError
 
 _LARGEST_SEARCHED_BYTES = 8_000
@@ -31,4 +32,5 @@ def decided_again(history: History, number: int, body: bytes) -> Iterator[bytes]
     for end in re.finditer(rb"(?<=\])[,\]]", tail := body[-_LONGEST_TAIL_BYTES:]):
         with suppress(*UNREADABLE, AfflictError):
             envelope = read_envelope(before[0] + b"[]" + tail[end.start() :])
-            yield Rehearsal(history, number - 1).body_of(envelope, envelope.identity)[1]
+            rehearsal = Rehearsal(history, number - 1)
+            yield encode_entry(rehearsal.entry_for(envelope, envelope.identity))

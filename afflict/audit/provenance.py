@@ -1,6 +1,5 @@
 """What an entry's dice may be keyed on, so that nobody can fish for better ones."""
 
-from afflict.audit.storage import Envelope
 from afflict.audit.verdict import Flaw
 from afflict.engine import limits
 from afflict.engine.dice import AUTO_REST, TypedDice
@@ -8,7 +7,7 @@ from afflict.engine.game import Game
 from afflict.engine.history import History
 from afflict.engine.identities import identity_for_amended, unused_identity
 from afflict.engine.replayer import words_and_rolls
-from afflict.events.entry import Entry
+from afflict.events.entry import Outline
 from afflict.events.event import AnyState
 from afflict.events.state import Identity
 from afflict.events.wording import folded
@@ -27,12 +26,12 @@ class Provenance:
         self._amending = branch.amends is not None
         """Until the first command that `amend` cannot have written."""
         self._amended_source = {"insert": 0, "replace": branch.at + 1}.get(branch.amends or "")
-        self._renamed: dict[int, Envelope] = {}
+        self._renamed: dict[int, Outline] = {}
         """By source, the commands that `amend` gave an identity of their own."""
         self._last_source = branch.at
         self._undone = self._amended_to_restore = False
 
-    def identity_of(self, stored: Envelope, state: AnyState) -> Identity | None:
+    def identity_of(self, stored: Outline, state: AnyState) -> Identity | None:
         """The identity that it may carry over, or None where it must take the next in turn."""
         if stored.number == 1:
             self._check_seed(stored.seed)
@@ -62,12 +61,12 @@ class Provenance:
         if self._parent and seed != self._parent.entry(1).seed:
             raise Flaw("has another seed than the branch that it amends")
 
-    def _same_command(self, *entries: Entry | Envelope) -> bool:
+    def _same_command(self, *entries: Outline) -> bool:
         # Folded, since a name that was added again may be spelled otherwise.
         words = {folded(words_and_rolls(self._ruleset, each.command)[0]) for each in entries}
         return len(words) == 1
 
-    def _of_amended(self, parent: History, stored: Envelope) -> Identity | None:
+    def _of_amended(self, parent: History, stored: Outline) -> Identity | None:
         self._renamed[stored.source] = stored
         trial = Game(self._ruleset, parent.state_at(self._branch.at))
         command = self._ruleset.language.parse(stored.command, trial.state).command
@@ -75,7 +74,7 @@ class Provenance:
         due = identity_for_amended(parent, self._branch, natural)
         return due if due == stored.identity else None
 
-    def _of_source(self, parent: History, stored: Envelope, state: AnyState) -> Identity | None:
+    def _of_source(self, parent: History, stored: Outline, state: AnyState) -> Identity | None:
         in_order = stored.source > self._last_source or self._after_an_undo(parent)
         self._last_source = stored.source
         if not in_order or not 0 < stored.source <= self._branch.replayed_to:

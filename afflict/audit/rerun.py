@@ -1,18 +1,26 @@
 """Playing a log's entries again, by the ledger's own code, and writing none of them."""
 
+from io import BytesIO
+
 from msgspec.structs import replace
 
-from afflict.audit.discrepancy import check_seeded, discrepancy
+from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
 from afflict.audit.provenance import Provenance
 from afflict.audit.stash import Stash
-from afflict.audit.storage import UNREADABLE, Envelope, read_envelope
+from afflict.audit.storage import UNREADABLE, read_envelope
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History, Loaded
 from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import Refused
-from afflict.events.codec import encode_entry
-from afflict.events.entry import Entry, reduce_entry
+from afflict.events.codec import (
+    LONG_ENTRY_BYTES,
+    LONG_ENTRY_EVENTS,
+    encode_entry,
+    lines_of_long_entry,
+    read_entry,
+)
+from afflict.events.entry import Entry, Outline, reduce_entry
 from afflict.events.event import Rolled
 from afflict.events.state import Identity
 
@@ -32,8 +40,8 @@ class Rehearsal(Ledger):
     def _store(self, entry: Entry) -> None:
         pass
 
-    def body_of(self, envelope: Envelope, identity: Identity | None) -> tuple[Entry, bytes]:
-        """The entry that play would write next for this command, and its bytes."""
+    def entry_for(self, envelope: Outline, identity: Identity | None) -> Entry:
+        """The entry that play would write next for this command, as of the time that it gives."""
         decided = self.append(
             self.parse(envelope.command),
             envelope.author,
@@ -42,8 +50,7 @@ class Rehearsal(Ledger):
             source=envelope.source,
             seed=envelope.seed if envelope.number == 1 else None,
         )
-        as_written = replace(decided, command=envelope.command, wall_ms=envelope.wall_ms)
-        return decided, encode_entry(as_written)
+        return replace(decided, command=envelope.command, wall_ms=envelope.wall_ms)
 
 
 class Rerun(Rehearsal):
@@ -56,15 +63,36 @@ class Rerun(Rehearsal):
 
     def decide(self, body: bytes) -> None:
         """Decide the next entry's command, and hold the outcome against its stored bytes."""
-        stored = replace(read_envelope(body), events=())
+        long = len(body) >= LONG_ENTRY_BYTES and self._read(body)
         try:
-            decided, due = self.body_of(stored, self._provenance.identity_of(stored, self.state))
+            if long and len(long.events) > LONG_ENTRY_EVENTS:
+                return self._decide_long(long, body)
+            decided = self._entry_for(replace(read_envelope(body), events=()))
+            if encode_entry(decided) != body:
+                raise discrepancy(self._read(body), decided)
+        except Flaw:
+            self._game = None
+            raise
+
+    def _decide_long(self, stored: Entry, body: bytes) -> None:
+        """Neither the new events nor their bytes are ever held whole."""
+        game, comparison = self._live_game(), Comparison(stored.events)
+        game.new_events = lambda: comparison
+        decided = replace(self._entry_for(replace(stored, events=())), events=stored.events)
+        game.new_events = list
+        comparison.finish()
+        rest, lines = BytesIO(body), lines_of_long_entry(decided)
+        if not all(line == rest.read(len(line)) for line in lines) or rest.read(1):
+            raise discrepancy(stored, decided)
+
+    def _entry_for(self, stored: Outline) -> Entry:
+        try:
+            return self.entry_for(stored, self._provenance.identity_of(stored, self.state))
         except Refused as refusal:
-            self._game = None
             raise Flaw("holds a command that the rules refuse", f"{refusal}.") from refusal
-        if due != body:
-            self._game = None
-            raise discrepancy(self.history.ruleset.entry_decoder.decode(body), decided)
+
+    def _read(self, body: bytes) -> Entry:
+        return read_entry(body, self.history.ruleset.entry_decoder.decode, lambda error: error)
 
     def fold(self, body: bytes, dice_algorithm: str) -> None:
         """Take the next entry's events as they are, but for their seeded dice."""

@@ -12,9 +12,10 @@ from afflict.engine.ledger import mark_of
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import JOURNAL_LINE, MAIN, Branch, Branches
 from afflict.events.chain import link
-from afflict.events.entry import Entry, EntryOf
+from afflict.events.codec import read_entry
+from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog
-from afflict.events.log import LINE_SIZE, Log
+from afflict.events.log import LINE_SIZE, SHORT_BODY, Log
 from afflict.events.shared import Began
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
@@ -32,6 +33,10 @@ _LAST_WALL_MS = 8000 * YEAR_MS
 def reader_of_bytes(began: Began) -> AnyRuleset:
     """Reads a log's entries whatever shapes its ruleset's own events have."""
     return StandIn(began.ruleset, "its events were not read by their ruleset")
+
+
+def _not_an_entry(error: Exception) -> Flaw:
+    return Flaw("is not an entry of this ruleset", str(error))
 
 
 def journal_problem(branches: Branches) -> str | None:
@@ -100,7 +105,7 @@ class ChainCheck:
             previous = self._start(history)
             last, noted = _ends(history.log, branch)
             for row in _rows(history.log, branch.line, number + 1, last):
-                previous = self._check_row(history, number + 1, previous, *row)
+                previous = self._check_row(history, number + 1, previous, row)
                 number += 1
                 advance(1)
             if number < max(last, noted, 1):
@@ -129,29 +134,29 @@ class ChainCheck:
         return previous
 
     def _check_row(
-        self, history: History, number: int, previous: bytes, key: int, body: bytes, *columns: Any
+        self, history: History, number: int, previous: bytes, row: tuple[Any, ...]
     ) -> bytes:
-        branch, digest = history.branch, link(previous, body or b"")
+        key, short, *columns = row
+        body = history.log.long_body(key) if short is None else short
+        branch, digest = history.branch, link(previous, body)
         if key % LINE_SIZE != number:
             raise Flaw("is missing")
         if digest != columns[0]:
             raise Flaw("does not match its hash")
-        try:
-            entry: Entry = history.ruleset.entry_decoder.decode(body)
-        except UNREADABLE as error:
-            raise Flaw("is not an entry of this ruleset", str(error)) from error
+        entry = read_entry(body, history.ruleset.entry_decoder.decode, _not_an_entry)
+        events = sum(1 for _ in entry.events)  # A long entry is read only as it is used.
         if (entry.number, entry.branch) != (number, branch.name):
             raise Flaw("is out of place", f"It says it is entry {entry.number} of {entry.branch}.")
         if not (0 <= entry.wall_ms < _LAST_WALL_MS and 0 <= entry.restores < number):
             raise Flaw("holds a date or an entry number that cannot be")
-        if columns[1:] != (mark_of(entry), entry.request and entry.request[0]):
+        if columns[1:] != [mark_of(entry), entry.request and entry.request[0]]:
             raise Flaw("is not indexed as it should be, so readers may miss it")
         if entry.restores:
             self.returned_to.add((history.writer_of(entry.restores).line, entry.restores))
         if self._receipt and digest.hex().startswith(self._receipt):
             self.with_receipt.append(Place(branch.name, number, digest.hex()))
         self.entries += 1
-        self.events += len(entry.events)
+        self.events += events
         return digest
 
 
@@ -174,8 +179,7 @@ def _rows(log: Log, line: int, first: int, last: int) -> Iterator[Any]:
 
     def between(low: int, high: int) -> list[Any]:
         return log.query(
-            "SELECT id, CAST(body AS BLOB), hash, mark, request FROM records"
-            " WHERE id BETWEEN ? AND ?",
+            f"SELECT id, {SHORT_BODY}, hash, mark, request FROM records WHERE id BETWEEN ? AND ?",
             *(line * LINE_SIZE + low, line * LINE_SIZE + high),
         )
 

@@ -16,6 +16,7 @@ from afflict.events.combat import CombatStarted
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError, LogError
 from afflict.events.event import About, AnyState, Dice, Event, Rolled
+from afflict.events.pages import Page, each_page
 from afflict.events.shared import Added, Began, Noted, RuleChanged, Seeded, TraitSet, Undone
 from afflict.events.state import CharacterT, Combat
 from afflict.involvement import name_fields, names_in
@@ -63,9 +64,14 @@ class PlayersProjection(Projection):
         return shown
 
     def entry(self, entry: Entry) -> Entry:
-        hidden = [self._hidden_fields(event, entry.number) for event in entry.events]
-        events = tuple(filter(None, map(self._event, entry.events, hidden, repeat(entry.number))))
-        involved = list(compress(entry.events, hidden))
+        involved: set[type[Event]] = set()
+
+        def in_sight(page: Sequence[Event]) -> Page:
+            hidden = [self._hidden_fields(event, entry.number) for event in page]
+            involved.update(map(type, compress(page, hidden)))
+            return tuple(filter(None, map(self._event, page, hidden, repeat(entry.number))))
+
+        events = each_page(entry.events, in_sight)
         return structs.replace(
             entry,
             branch=self.text(entry.branch),
@@ -77,22 +83,22 @@ class PlayersProjection(Projection):
             seed=None,
         )
 
-    def _command(self, entry: Entry, involved: list[Event]) -> str:
-        """`involved` are its events that name someone hidden."""
+    def _command(self, entry: Entry, involved: set[type[Event]]) -> str:
+        """`involved` are the kinds of its events that name someone hidden."""
         verb, _, rest = entry.command.partition(" ")
-        if any(isinstance(event, Noted) for event in entry.events):
+        if entry.events and isinstance(entry.events[0], Noted):
             return f"{verb} {self.text(rest)}"
         if not self._secrets and _PRESET not in rest:
             return entry.command
         words, rolls = split_rolls(rest)
         mentions = self._secrets.in_prose if involved else self._secrets.in_data
         if (
-            any(isinstance(event, Added) for event in involved)  # One of a pack is still hidden.
+            Added in involved  # One of a pack is still hidden.
             or mentions.found_in(" ".join(words))
             or any(self._gives_away(word, entry.number, bool(involved)) for word in words)
         ):
             return f"{verb} …"
-        if rolls and any(isinstance(event, Rolled) for event in involved):
+        if rolls and any(issubclass(kind, Rolled) for kind in involved):
             return " ".join([verb, *words, "rolls …"])
         return entry.command
 

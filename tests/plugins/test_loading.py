@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from afflict import plugin, rulesets
+from afflict import Campaign, play_script, plugin, rulesets
+from afflict.audit.verify import verify
 from afflict.rulesets import BrokenRuleset, find_ruleset
 
 IMPORTS = "from typing import Annotated"
@@ -79,3 +80,12 @@ def test_the_built_in_rulesets_use_only_what_plugins_have():
         if node.module not in whole and name.name not in plugin.__all__
     ]
     assert lacking == [], "add these to afflict.plugin"
+
+
+def test_a_command_that_causes_no_event_is_read_back(install_changed_fever, tmp_path):
+    rest = 'class Rest(p.Command):\n    """Rest."""\n    def decide(self, table): pass\n'
+    install_changed_fever(("class Cure(p.Command)", f"{rest}class Cure(p.Command)"))
+    play_script("ruleset fever\nrest", tmp_path / "c.afflict").close()
+    with Campaign.open(tmp_path / "c.afflict") as campaign:
+        assert [(each.command, each.events) for each in campaign.entries(2)] == [("rest", ())]
+        assert verify(campaign).sound

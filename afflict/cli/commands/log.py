@@ -7,7 +7,7 @@ import click
 
 from afflict.cli import options
 from afflict.listing import Listing
-from afflict.terminal import print_json, print_lines, progress
+from afflict.terminal import print_lines, progress
 
 _ENTRIES_PER_STEP = 500
 
@@ -49,7 +49,7 @@ def command(
         for listed in listing.entries(bar.count):
             bar.make_way()
             if as_json:
-                print_json(listed.record())
+                sys.stdout.writelines(listed.json_line())
             else:
                 print_lines(listed.lines())
         if listed is None:

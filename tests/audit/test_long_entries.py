@@ -1,0 +1,129 @@
+"""An entry of over 50,000 events is read in pages. Plain `json` says what it holds."""
+
+import csv
+import io
+import json
+import shutil
+import tracemalloc
+
+import pytest
+from forgery import EVENTS, every_record, forge, key, rehash, sql, stored
+
+from afflict import Campaign, LogError, play_script
+from afflict.audit.export import export
+from afflict.audit.verify import verify
+
+DAYS = 11_000
+WAIT = 7
+CAST = """\
+ruleset dice-pool
+seed 1
+add John hp=20000 defense=1
+add Spy hp=900 defense=0 hidden=yes
+hit John disease 3 rolls 6,6,6 vs 1
+hit Spy disease 3 rolls 6,6,6 vs none
+"""
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    path = tmp_path_factory.mktemp("long") / "long.afflict"
+    with play_script(CAST, path) as campaign:
+        entry = campaign.submit(f"wait {DAYS}d")
+    assert len(entry.events) > 50_000
+    return path, entry
+
+
+@pytest.fixture
+def log(played, tmp_path):
+    return shutil.copyfile(played[0], tmp_path / "c.afflict")
+
+
+def edit_bytes(log, old, new):
+    ((body,),) = sql(log, "SELECT body FROM records WHERE id = ?", key(WAIT))
+    assert old in body
+    sql(log, "UPDATE records SET body = ? WHERE id = ?", body.replace(old, new, 1), key(WAIT))
+    rehash(log)
+
+
+def test_its_events_behave_as_the_tuple_that_was_played(played, log):
+    written = played[1]
+    with Campaign.open(log) as campaign:
+        read = campaign.history.entry(WAIT)
+    assert read == written
+    assert read.events != written.events[:-1]
+    for index in (0, 999, 1000, -1, slice(1000, 2000), slice(990, 1010), slice(-3, None, 2)):
+        assert read.events[index] == written.events[index]
+    with pytest.raises(IndexError):
+        read.events[len(written.events)]
+
+
+def test_it_folds_and_can_be_entered_halfway(log):
+    sql(log, "DELETE FROM snapshots")
+    with Campaign.open(log) as campaign:
+        for at, days in ((None, DAYS), ("4321d", 4321)):
+            assert campaign.view().sheets(at)["characters"]["John"]["max_hp"] == 20_000 - days
+
+
+def test_every_output_holds_all_of_it(log, call):
+    tags = [event[0] for event in stored(log, WAIT)[EVENTS]]
+    listed = json.loads(call("log", log, "--json").stdout.splitlines()[-1])
+    assert [event["type"] for event in listed["events"]] == tags
+    rows = csv.DictReader(io.StringIO(call("export", log, "--format", "csv").stdout))
+    assert [row["type"] for row in rows if row["entry"] == str(WAIT)] == tags
+    call("export", log, "-o", "all.jsonl")
+    call("import", "all.jsonl", "again.afflict")
+    assert every_record("again.afflict") == every_record(log)
+
+
+def test_the_players_see_all_but_the_hidden(log, call):
+    in_sight = [event[0] for event in stored(log, WAIT)[EVENTS] if event[1] != "Spy"]
+    shown = call("log", log, "--json", "--player").stdout
+    assert [event["type"] for event in json.loads(shown.splitlines()[-1])["events"]] == in_sight
+    assert "spy" not in shown.lower()
+
+
+def test_a_forged_event_is_named(log):
+    index, event = next(
+        (index, event)
+        for index, event in enumerate(stored(log, WAIT)[EVENTS])
+        if index > 40_000 and event[0] == "timer_set"
+    )
+    forged = [*event[:3], event[3] + 1, *event[4:]]
+    edit_bytes(log, *(json.dumps(each, separators=(",", ":")).encode() for each in (event, forged)))
+    fault = verify(log).faults[0]
+    assert (fault.entry, fault.problem) == (WAIT, "is not what its command gives")
+    assert f"Event {index} " in fault.detail
+
+
+@pytest.mark.parametrize(
+    "change", [list.pop, lambda events: events.append(events[-1]), lambda events: None]
+)
+def test_fewer_events_more_events_or_other_bytes_are_caught(log, change):
+    forge(log, WAIT, lambda record: change(record[EVENTS]))
+    assert verify(log).faults[0].entry == WAIT
+
+
+def test_an_unreadable_page_is_an_error_and_never_a_wrong_sheet(log):
+    edit_bytes(log, b',\n["', b',\n["no_such_')
+    sql(log, "DELETE FROM snapshots")
+    assert verify(log).faults[0].problem == "is not an entry of this ruleset"
+    with Campaign.open(log) as campaign, pytest.raises(LogError, match="entry 7 cannot be read"):
+        campaign.sheets()
+
+
+class Nowhere(io.StringIO):
+    def write(self, text):
+        return len(text)
+
+
+@pytest.mark.parametrize(
+    "job", [verify, lambda campaign: export(campaign.view(), "jsonl", Nowhere())]
+)
+def test_it_is_never_held_as_events_or_as_text(log, job):
+    with Campaign.open(log) as campaign:
+        tracemalloc.start()
+        job(campaign)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 2 * log.stat().st_size
