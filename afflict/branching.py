@@ -82,7 +82,7 @@ def fork(
     tidy(reason)  # It refuses what is not text.
     record = Branch(
         name=name,
-        line=len(branches) + 1,
+        line=branches.next_line(),
         parent=parent.branch.name,
         at=at,
         at_hash=parent.hash_of(at).hex(),

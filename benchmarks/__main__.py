@@ -63,6 +63,7 @@ def main(parts: tuple[str, ...], seed: int | None) -> None:
         def logs() -> tuple[Path, Path]:
             return log(SMALL_EVENTS), log(LARGE_EVENTS)
 
+        one_wait = workloads.one_long_wait(chosen, LARGE_EVENTS)
         tables: dict[str, Callable[[], None]] = {
             "storage": lambda: _print_rows("peer", storage.measure(chosen, folder, MEDIUM_EVENTS)),
             "scale": lambda: _print_rows(
@@ -72,7 +73,8 @@ def main(parts: tuple[str, ...], seed: int | None) -> None:
                 scale.long_wait(),
                 scale.growth(chosen),
                 scale.bystanders(),
-                scale.streaming(log(LARGE_EVENTS)),
+                scale.streaming(log(LARGE_EVENTS), "the large log"),
+                scale.streaming(workloads.write_log(one_wait, folder / "wait.afflict"), "one wait"),
             ),
             "odds": lambda: _print_rows("against", odds.measure(), cores.measure()),
             "interfaces": lambda: _print_table(interfaces.COLUMNS, interfaces.measure(*logs())),

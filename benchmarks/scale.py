@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from afflict import Campaign, play_script
+from afflict.amend import amend
 from afflict.branching import branch, tree
 from benchmarks import workloads
 from benchmarks.measuring import (
@@ -76,12 +77,12 @@ def start_up(small: Path) -> Iterator[Row]:
     yield Row(measure, time_text(ours), time_text(bare), ours / bare, at_most=3)
 
 
-def streaming(large: Path) -> Iterator[Row]:
+def streaming(log: Path, what: str) -> Iterator[Row]:
     exports = (("export", "--format", form) for form in ("jsonl", "script", "csv", "html"))
     for verb, *options in (("log",), ("log", "--json"), ("verify",), *exports):
-        seconds, megabytes = run_process(AFFLICT, verb, large, *options)
+        seconds, megabytes = run_process(AFFLICT, verb, log, *options)
         yield Row(
-            f"`{' '.join((verb, *options))}` of the large log, under {MEMORY_BUDGET_MB} MB",
+            f"`{' '.join((verb, *options))}` of {what}, under {MEMORY_BUDGET_MB} MB",
             f"{time_text(seconds)}, {megabytes:.0f} MB",
             within_budget=megabytes < MEMORY_BUDGET_MB,
         )
@@ -145,6 +146,14 @@ def _branch_out(lines: list[str], branches: int) -> None:
         list(tree(campaign).lines())
 
 
+def _amend_again_and_again(lines: list[str], times: int) -> None:
+    """Each new branch is made from the one before."""
+    with play_script(lines) as campaign:
+        for number in range(times):
+            entry = campaign.submit("hit John slash 3")
+            amend(campaign, entry.number, "hit John slash 4", name=f"b{number}")
+
+
 def growth(seed: int) -> Iterator[Row]:
     yield from _tenfold("characters", partial(_play, _crowd(5000)), partial(_play, _crowd(500)))
     long, short = (workloads.script("dice-pool", seed, events) for events in (200_000, 20_000))
@@ -153,6 +162,8 @@ def growth(seed: int) -> Iterator[Row]:
     yield from _tenfold(
         "branches", partial(_branch_out, stem, 2000), partial(_branch_out, stem, 200)
     )
+    nest = partial(_amend_again_and_again, stem)
+    yield from _tenfold("nested amends", partial(nest, 2000), partial(nest, 200))
 
 
 def bystanders() -> Iterator[Row]:

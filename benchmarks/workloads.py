@@ -82,6 +82,12 @@ def script(ruleset: str, seed: int, events: int) -> list[str]:
     return [*lines, "end"]
 
 
+def one_long_wait(seed: int, events: int) -> list[str]:
+    """Nearly all of these events in a single entry: an infection causes six a day."""
+    sickness = "add John hp=1000000 defense=1", "hit John disease 3 rolls 6,6,6 vs 1"
+    return ["ruleset dice-pool", f"seed {seed}", *sickness, f"wait {events // 6 - 1}d"]
+
+
 def write_log(lines: list[str], path: Path) -> Path:
     play_script(lines, path).close()
     return path

@@ -1,6 +1,6 @@
 """Reading one branch of a log: its entries, and the state after any of them."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, count
@@ -18,7 +18,7 @@ from afflict.events.codec import LONG_ENTRY_BYTES, read_beginning, read_entry
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import AnyState, Event
-from afflict.events.log import Log, Mark, Record
+from afflict.events.log import Log, Mark, Record, Spot
 from afflict.events.shared import Began
 from afflict.events.state import Ref
 
@@ -100,11 +100,17 @@ class History:
     def event(self, ref: Ref) -> Event:
         return self.entry(ref[0]).events[ref[1]]
 
-    def _latest(self, find: Callable[[int, int], int], number: int) -> int:
-        for branch, _, high in reversed(list(self._stretches(1, number))):
-            if found := find(branch.line, high):
-                return found
-        return 0
+    def _latest(self, find: Callable[[int, int], Spot], number: int) -> int:
+        """Lines rise along a lineage, so one look passes over all that have nothing to find."""
+        past, branch = self._past, self.branch
+        if (place := bisect_left(past, number, key=itemgetter(1))) < len(past):
+            branch = past[place][0]
+        while (found := find(branch.line, number))[0] != branch.line:
+            place = bisect_right(past, found[0], hi=place, key=lambda each: each[0].line) - 1
+            if place < 0:
+                return 0
+            branch, number = past[place]
+        return found[1]
 
     def _last_restore(self, number: int) -> int:
         return self._latest(lambda *at: self.log.last_marked(Mark.RESTORES, *at), number)

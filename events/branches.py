@@ -15,6 +15,8 @@ from afflict.events.wording import folded, listed
 MAIN = "main"
 JOURNAL_LINE = 0
 _MOST_LISTED = 20
+_LINEAGES_KEPT = 8
+"""Each amend nests a branch deeper, so a new lineage builds on a recent one."""
 
 
 class Branch(Frozen, tag="branch", forbid_unknown_fields=True):
@@ -56,7 +58,7 @@ class Branches:
         self._by_name: dict[str, Branch] = {}
         self._by_line: dict[int, Branch] = {}
         self._depths: dict[str | None, int] = {}
-        self._last_lineage: tuple[Branch | None, Lineage] = (None, ())
+        self._recent_lineages: dict[Branch, Lineage] = {}
         self._last_hash = GENESIS
         self._rollbacks = self._log.rollbacks
 
@@ -107,19 +109,24 @@ class Branches:
             raise DamagedLog(f"{self._log.name} is damaged: it has entries of no branch")
         return self._by_line[line]
 
+    def next_line(self) -> int:
+        """A recovered log may have lost branches, so this is not their count."""
+        return next(reversed(self._by_line)) + 1
+
     def depth(self, branch: Branch) -> int:
         """How many branches lie between it and `main`, counting itself."""
         return self._depths[branch.name]
 
     def lineage(self, name: str) -> Lineage:
         """The branches that wrote this one's past, oldest first, each with its last entry."""
-        wanted = self[name]
-        if self._last_lineage[0] is not wanted:
-            past, branch, last = [], wanted, wanted.at
-            while branch.parent is not None and last:
-                branch = self[branch.parent]
-                if branch.at < last:
-                    past.append((branch, last))
-                    last = branch.at
-            self._last_lineage = wanted, tuple(reversed(past))
-        return self._last_lineage[1]
+        wanted, known = self[name], self._recent_lineages
+        past, branch, last = [], wanted, wanted.at
+        while branch.parent is not None and last and not (branch in known and last == branch.at):
+            branch = self[branch.parent]
+            if branch.at < last:
+                past.append((branch, last))
+                last = branch.at
+        known[wanted] = lineage = (known.get(branch, ()) if last else ()) + tuple(reversed(past))
+        if len(known) > _LINEAGES_KEPT:
+            del known[next(iter(known))]
+        return lineage

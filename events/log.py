@@ -24,6 +24,8 @@ SHORT_BODY = f"iif(length(body) > {_PAGE_BYTES}, NULL, ifnull(CAST(body AS BLOB)
 
 Record = tuple[bytes, bytes]
 """A record's stored bytes and its hash."""
+Spot = tuple[int, int]
+"""A record's line and number."""
 
 
 class Mark(IntEnum):
@@ -239,17 +241,17 @@ class Log:
         record = f"entry {number}" if line else f"record {number} of the list of branches"
         return DamagedLog(f"{self.name} is damaged or was edited: {record} {fault}")
 
-    def last_marked(self, mark: Mark, line: int, last: int) -> int:
-        """The highest number up to `last` that has this mark, or 0."""
-        return self._last("records WHERE mark = ? AND", mark, line, last)
+    def last_marked(self, mark: Mark, line: int, last: int) -> Spot:
+        """The last record with this mark up to `last`, on this line or else an earlier one."""
+        return self._last("records WHERE mark = ?", mark, line, last)
 
-    def marked(self, mark: Mark) -> list[tuple[int, int]]:
+    def marked(self, mark: Mark) -> list[Spot]:
         return self._indexed("mark", mark)
 
-    def find_request(self, request_id: str) -> tuple[int, int] | None:
+    def find_request(self, request_id: str) -> Spot | None:
         return next(iter(self._indexed("request", request_id)), None)
 
-    def _indexed(self, column: str, value: object) -> list[tuple[int, int]]:
+    def _indexed(self, column: str, value: object) -> list[Spot]:
         """The line and number of each record with this value, if both copies of the index agree."""
         found, copy = (
             self.query(f"SELECT id FROM records INDEXED BY {index} WHERE {column} = ?", value)
@@ -259,16 +261,14 @@ class Log:
             raise DamagedLog(f"{self.name} is damaged: its index of {column}s is unsound")
         return [divmod(row[0], LINE_SIZE) for row in found]
 
-    def last_snapshot(self, shape: str, line: int, last: int) -> int:
-        return self._last("snapshots WHERE shape = ? AND", shape, line, last)
+    def last_snapshot(self, shape: str, line: int, last: int) -> Spot:
+        return self._last("snapshots WHERE shape = ?", shape, line, last)
 
-    def _last(self, source: str, wanted: object, line: int, last: int) -> int:
-        start = line * LINE_SIZE
-        rows = self.query(
-            f"SELECT id FROM {source} id BETWEEN ? AND ? ORDER BY id DESC LIMIT 1",
-            *(wanted, start, start + last),
-        )
-        return int(rows[0][0] - start) if rows and 0 < rows[0][0] - start <= last else 0
+    def _last(self, source: str, wanted: object, line: int, last: int) -> Spot:
+        end = line * LINE_SIZE + last
+        sql = f"SELECT id FROM {source} AND id <= ? ORDER BY id DESC LIMIT 1"
+        rows = self.query(sql, wanted, end)
+        return divmod(int(rows[0][0]), LINE_SIZE) if rows and rows[0][0] <= end else (0, 0)
 
     def snapshot(self, line: int, number: int) -> bytes | None:
         """The cached state after an entry, unless it is damaged or belongs to another entry."""

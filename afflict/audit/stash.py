@@ -3,9 +3,7 @@
 from typing import IO
 
 from afflict.engine.history import History, Loaded
-
-Spot = tuple[int, int]
-"""An entry's line and number."""
+from afflict.events.log import Spot
 
 
 class Stash:

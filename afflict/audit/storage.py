@@ -15,7 +15,7 @@ from afflict.events.chain import link
 from afflict.events.codec import read_entry
 from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog
-from afflict.events.log import LINE_SIZE, SHORT_BODY, Log
+from afflict.events.log import LINE_SIZE, SHORT_BODY, Log, Spot
 from afflict.events.shared import Began
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
@@ -42,7 +42,7 @@ def _not_an_entry(error: Exception) -> Flaw:
 def journal_problem(branches: Branches) -> str | None:
     """What is wrong with the first record of the journal that does not follow from the others."""
     names: set[str] = set()
-    lines = {JOURNAL_LINE}
+    last_line = JOURNAL_LINE
     for number, record in enumerate(branches.journal, 1):
         if not isinstance(record, Branch):
             fits = folded(record.name) in names
@@ -51,9 +51,9 @@ def journal_problem(branches: Branches) -> str | None:
         else:
             fits = folded(record.name) not in names and folded(record.parent or "") in names
         if isinstance(record, Branch):
-            fits &= record.line not in lines and 0 < record.line < 2**31 and 0 <= record.at < 2**31
+            fits &= last_line < record.line < 2**31 and 0 <= record.at < 2**31
             names.add(folded(record.name))
-            lines.add(record.line)
+            last_line = record.line
         if not fits or not 0 <= record.wall_ms < _LAST_WALL_MS:
             return f"record {number} of the list of branches does not follow from those before it"
     return None
@@ -82,7 +82,7 @@ class ChainCheck:
     def __init__(self, receipt: str | None) -> None:
         self.sound_to: dict[int, int] = {}
         """By line, the last entry that holds. A branch that rests on a bad one is left out."""
-        self.returned_to: set[tuple[int, int]] = set()
+        self.returned_to: set[Spot] = set()
         """The line and number of each entry that an undo, a redo or a branch starts from."""
         self.faults: list[Fault] = []
         self.heads: list[Place] = []

@@ -9,6 +9,7 @@ from forgery import EVENTS, every_record, forge, key, overwrite, sql
 from afflict import Campaign, DamagedLog, LogError, play_script
 from afflict.audit.recover import recover
 from afflict.audit.verify import verify
+from afflict.branching import branch, switch
 
 PAGE = 4096
 
@@ -87,6 +88,22 @@ def test_a_lost_entry_takes_what_rests_on_it_and_nothing_else(log, new, call):
     assert "mended amended were lost" in verify(new).caveats[0]
     assert "lost entries 8 to 17" in call("recover", log, "gm.afflict").stdout
     assert "Assassin" not in call("recover", log, "players.afflict", "--player").stdout
+
+
+def test_a_new_branch_stays_apart_from_those_that_were_recovered(tmp_path, new):
+    log = tmp_path / "old.afflict"
+    with play_script("ruleset dice-pool\nadd John hp=30\ndamage John 1\ndamage John 2", log) as old:
+        branch(old, "lost", 4)
+        branch(old, "kept", 2)
+        switch(old, "kept")
+        old.submit("damage John 7")
+    overwrite(log, 3, ["gone"])
+    assert ends(recover(log, new))["lost"][0] is None
+    with Campaign.open(new) as campaign:
+        branch(campaign, "fresh", 2)
+        switch(campaign, "fresh")
+        campaign.check("expect John hp=30")
+    assert verify(new).sound
 
 
 def test_a_forged_entry_is_not_copied(log, new):
