@@ -1,6 +1,6 @@
 """Dice for a command that is played again: each roll keeps what was thrown for it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import zip_longest
@@ -121,6 +121,40 @@ class Clash(NamedTuple):
         )
 
 
+class Orphans:
+    """The rolls of a command whose target or type is corrected, for those that take their place.
+
+    `purposes` are the ends of the keys that the corrected command is known to ask for.
+    """
+
+    def __init__(self, rolls: Collection[OldRoll], purposes: Iterable[str]) -> None:
+        ends = tuple(purposes)
+        self._unspent = {roll.event.dice.key for roll in rolls}
+        self._keys = frozenset(self._unspent)
+        self._left = [roll.event for roll in rolls if not roll.event.dice.key.endswith(ends)]
+        self._still_rolling = {
+            roll.event.who for roll in rolls if roll.event.dice.key.endswith(ends)
+        }
+
+    def key_for(self, request: RollRequest, key: str, *, spent: bool) -> str:
+        """The old roll to take dice from. No dice serve twice."""
+        if key not in self._keys:
+            key = self._next(request.who) or key
+        if key in self._keys and key not in self._unspent:
+            return _NO_ROLL + key
+        if spent:
+            self._unspent.discard(key)
+        return key
+
+    def _next(self, who: str) -> str | None:
+        """Its key, if it was typed. Nobody takes the roll of someone who still rolls."""
+        for place, roll in enumerate(self._left):
+            if roll.who == who or roll.who not in self._still_rolling:
+                del self._left[place]
+                return roll.dice.key if any(roll.dice.typed) else None
+        return None
+
+
 class KeptDice(TypedDice):
     """Hands out `new` dice, then kept ones, and notes what was used for the entry's `rolls`.
 
@@ -137,6 +171,7 @@ class KeptDice(TypedDice):
         settle: Callable[[Clash], TypedRoll],
         *,
         manual: bool,
+        orphans: Orphans | None,
     ) -> None:
         super().__init__()
         self.kept: list[str] = []
@@ -147,11 +182,14 @@ class KeptDice(TypedDice):
         self._others = others
         self._settle = settle
         self._manual = manual
+        self._orphans = orphans
         self._worth_writing = 0
 
     def give(self, request: RollRequest) -> TypedRoll:
         key, place = self._others.old_key(request.key), len(self.rolls)
         roll = self._new.give(request)
+        if self._orphans:
+            key = self._orphans.key_for(request, key, spent=roll is None)
         if roll is None or key in self._own:
             self.kept.append(key)
         if roll is None:

@@ -9,13 +9,14 @@ from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll, sho
 from afflict.engine.game import Game
 from afflict.engine.history import History
 from afflict.engine.identities import identity_for_amended, unused_identity
-from afflict.engine.kept_dice import Clash, KeptDice, OldRoll, OldRolls, rolls_of
+from afflict.engine.kept_dice import Clash, KeptDice, OldRoll, OldRolls, Orphans, rolls_of
 from afflict.engine.language import Parsed, split_rolls
 from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import Refused, shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.setup import Redo, Undo
 from afflict.events.entry import Entry
+from afflict.events.event import Rolled
 from afflict.events.state import Identity
 
 
@@ -38,6 +39,7 @@ class _Step(NamedTuple):
     clause: str
     new_dice: str = ""
     seed: int | None = None
+    orphans: Orphans | None = None
 
 
 class _Dropped(Exception):
@@ -72,24 +74,31 @@ class Replayer:
 
     def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
         """The new command. If the rules refuse it, so is the whole amend."""
-        parsed, clause = self.ledger.parse(line), ""
-        identity = None if isinstance(parsed.command, Undo | Redo) else self._identity_of(parsed)
+        parsed, clause, orphans = self.ledger.parse(line), "", None
+        identity, purposes = self._try_out(parsed)
+        own = {roll.event.dice.key: roll for roll in rolls_of(replaced)} if replaced else {}
         if replaced and replaced.command.partition(" ")[0] == parsed.command.verb:
             clause = words_and_rolls(self._ruleset, replaced.command)[1]
+            if identity and replaced.identity and identity[0] != replaced.identity[0]:
+                orphans = Orphans(own.values(), purposes)
         if replaced and replaced.identity and identity:
             self._rolls.pass_on(replaced.identity, identity)
-        own = {roll.event.dice.key: roll for roll in rolls_of(replaced)} if replaced else {}
         origin, seed = (replaced.number, replaced.seed) if replaced else (0, None)
         author = self._branch.author
         return self._append(
-            _Step(parsed, origin, author, identity, own, clause, parsed.rolls, seed)
+            _Step(parsed, origin, author, identity, own, clause, parsed.rolls, seed, orphans)
         )
 
-    def _identity_of(self, parsed: Parsed) -> Identity | None:
-        # Only deciding a command tells what kind of identity it asks for.
+    def _try_out(self, parsed: Parsed) -> tuple[Identity | None, list[str]]:
+        """Only deciding a command tells its identity, and what its rolls are for."""
+        if isinstance(parsed.command, Undo | Redo):
+            return None, []
         game = Game(self._ruleset, self._parent.state_at(self._branch.at))
-        _, natural = game.decide(parsed.command, self._branch.at + 1, TypedDice(AUTO_REST))
-        return identity_for_amended(self._parent, self._branch, natural)
+        events, natural = game.decide(parsed.command, self._branch.at + 1, TypedDice(AUTO_REST))
+        prefix = "{}#{}".format(*natural) if natural else ""
+        keys = (event.dice.key for event in events if isinstance(event, Rolled))
+        purposes = [key.removeprefix(prefix) for key in keys]
+        return identity_for_amended(self._parent, self._branch, natural), purposes
 
     def play_later(self, old: Entry, *, identity_taken: bool) -> Entry | None:
         """One of the parent's later commands."""
@@ -120,7 +129,7 @@ class Replayer:
             return None
 
     def _append(self, step: _Step) -> Entry | None:
-        parsed, origin, author, identity, own, clause, new_dice, seed = step
+        parsed, origin, author, identity, own, clause, new_dice, seed, orphans = step
         found: list[Conflict] = []
 
         def settle(clash: Clash) -> TypedRoll:
@@ -131,7 +140,7 @@ class Replayer:
             return roll
 
         manual = self.ledger.state.manual_dice
-        dice = KeptDice(own, clause, new_dice, self._rolls, settle, manual=manual)
+        dice = KeptDice(own, clause, new_dice, self._rolls, settle, manual=manual, orphans=orphans)
         try:
             entry = self.ledger.append(
                 parsed, author, dice=dice, identity=identity, source=origin, seed=seed

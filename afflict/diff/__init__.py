@@ -1,8 +1,10 @@
 """Where two branches part, what differs after that, and how each ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
+
+from msgspec.structs import replace
 
 from afflict.campaign import Campaign
 from afflict.diff.changes import Change, Side, changes_in
@@ -11,6 +13,7 @@ from afflict.engine.alignment import aligned, last_shared
 from afflict.engine.history import History
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
+from afflict.moments import is_within, spans_between
 from afflict.narration import Line, Style
 from afflict.projection import projection_for
 from afflict.view import sheets_of
@@ -63,12 +66,12 @@ def _change_lines(change: Change, most: int | None) -> Iterator[Line]:
     sides: list[tuple[str, Side, Style]] = []
     sides += [("-", a, "quiet")] if a else []
     sides += [("+", b, "event")] if b else []
-    if a and b and a.command == b.command:
+    if a and b and a.heading == b.heading:
         number = a.entry if a.entry == b.entry else f"{a.entry}→{b.entry}"
-        yield Line(f"  {number}. {a.command}", "command", 0)
+        yield Line(f"  {number}. {a.heading}", "command", 0)
     else:
         for sign, side, _ in sides:
-            yield Line(f"{sign} {side.entry}. {side.command}", "command", 0)
+            yield Line(f"{sign} {side.entry}. {side.heading}", "command", 0)
     for sign, side, style in sides:
         shown = side.events[:most]
         yield from (Line(f"{sign} {text}", style, 2) for text in shown)
@@ -85,6 +88,17 @@ def diff(
         return compare(history.on(a), history.on(b), player=player, limit=limit)
 
 
+def _marker_of_undone(history: History, shared: int) -> Callable[[Side | None], Side | None]:
+    spans = spans_between(history, shared + 1, history.head)
+
+    def marked(side: Side | None) -> Side | None:
+        if side is None or is_within(spans, side.entry) or history.entry(side.entry).restores:
+            return side
+        return replace(side, undone=True)
+
+    return marked
+
+
 def compare(
     a: History, b: History, *, player: bool = False, limit: int | None = MOST_CHANGES
 ) -> Difference:
@@ -93,7 +107,8 @@ def compare(
     found = changes_in(
         aligned(a, b, shared + 1), a.state_at(shared).time_ms, ruleset, projection.entry
     )
-    listed = tuple(islice(found, limit))
+    mark_a, mark_b = (_marker_of_undone(each, shared) for each in (a, b))
+    listed = tuple(Change(mark_a(each.a), mark_b(each.b)) for each in islice(found, limit))
     ours, theirs = (projection.state(each.state_at(each.head)) for each in (a, b))
     values, same = compare_sheets(ruleset, ours, theirs)
     return Difference(

@@ -23,6 +23,11 @@ class Side(Frozen):
     command: str
     events: tuple[str, ...]
     """What it tells that the other branch does not."""
+    undone: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{'(undone) ' * self.undone}{self.command}"
 
 
 class Change(Frozen):

@@ -318,3 +318,40 @@ def test_the_players_learn_no_hidden_name_or_dice_from_a_conflict():
 def test_a_settlement_that_means_nothing_is_refused(settle):
     with pytest.raises(Malformed):
         amend(play_script(JOHN), 7, FAIR, settle=settle)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "thrown"),
+    [
+        ("hit John slash 1 rolls 6 vs 1", "hit John blunt 1", [[(6,), (1,)]]),
+        ("hit John slash 1 rolls 6 vs 1", "hit Tor slash 1", [[(6,), (1,)]]),
+        (
+            "hit John,Tor slash 1 rolls 6 vs 1; 5 vs 2",
+            "hit Tor,John slash 1",
+            [[(5,), (2,)], [(6,), (1,)]],
+        ),
+        (
+            "hit John pierce 1 poison 2 rolls 6 vs 1; 2,2 vs 4",
+            "hit Tor pierce 1 poison 2",
+            [[(6,), (1,)], [(2, 2), (4,)]],
+        ),
+    ],
+)
+def test_typed_dice_outlast_a_corrected_target_or_type(old, new, thrown):
+    campaign = play_script(SEEDED + old)
+    assert amend(campaign, 5, new, name="fixed").unneeded == ()
+    assert list(map(list, faces(entries(campaign, "fixed")[-1]))) == thrown
+
+
+def test_typed_dice_that_do_not_fit_a_corrected_type_are_a_conflict():
+    campaign = play_script(SEEDED + "hit John slash 1 rolls 6 vs 1")
+    assert conflicts(campaign, 5, "hit John blunt 2")["5.1"].typed == "6 vs 1"
+
+
+def test_a_change_to_an_undone_command_is_marked_so():
+    campaign = play_script(SEEDED + "damage John 1\ndamage John 2\nundo")
+    told = [line.text for line in amend(campaign, 6, "damage John 9").lines()]
+    assert {"- 6. (undone) damage John 2", "+ 6. (undone) damage John 9"} <= set(told)
+    assert "+ 5. damage John 3" in [
+        line.text for line in amend(campaign, 5, "damage John 3").lines()
+    ]
