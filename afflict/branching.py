@@ -118,7 +118,8 @@ def switch(campaign: Campaign, name: str, *, author: str | None = None) -> Node:
         history = campaign.history.on(name)
         name = history.branch.name
         if name != campaign.branches.current:
-            campaign.branches.record(Switch(name, author_of(campaign, author), wall_clock_ms()))
+            record = Switch(name, history.head, author_of(campaign, author), wall_clock_ms())
+            campaign.branches.record(record)
         return _node(history, history.branch)
 
 
@@ -135,7 +136,7 @@ def tree(campaign: Campaign, *, player: bool = False) -> Tree:
             nodes.append(projected(_node(view.history, each), text))
             waiting += reversed(children.pop(each.name, []))
         switches = (
-            Switch(text(each.name), text(each.author), each.wall_ms)
+            replace(each, name=text(each.name), author=text(each.author))
             for each in branches.journal
             if isinstance(each, Switch)
         )

@@ -17,7 +17,7 @@ from afflict.engine.refusals import Malformed, Refused, RequestConflict, StaleHe
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.words import check_label, tidy, unquoted
 from afflict.events.branches import MAIN, Branch, Branches
-from afflict.events.diagnostics import trace, tracing
+from afflict.events.diagnostics import report_exception, trace, tracing
 from afflict.events.entry import Entry
 from afflict.events.log import Log
 from afflict.events.wording import folded
@@ -162,7 +162,7 @@ class Campaign:
         *,
         rolls: str = "",
         author: str | None = None,
-        request_id: str | None = None,
+        request_id: str | int | None = None,
         expected_head: int | None = None,
     ) -> Entry:
         """Play one command, and give its entry once that is durable. Raises `Refused`.
@@ -174,6 +174,7 @@ class Campaign:
         if rolls:
             line = self._with_rolls(tidy(line), rolls)
         author = check_label(author, "an author") if author else self.author
+        request_id = None if request_id is None else str(request_id)
         with self.lock:
             in_batch = self._log.writing
             try:
@@ -292,7 +293,7 @@ class Campaign:
         if reload or switched or history.head != ledger.head:
             self._ledger = Ledger(history)
         if switched:
-            self._announced = self._ledger.head
+            self._announced = min(self.branches.switched_at, self._ledger.head)
 
     def _announce(self) -> None:
         ledger = self._ledger
@@ -300,7 +301,10 @@ class Campaign:
         if self._subscribers:
             for entry in ledger.history.entries(first, ledger.head):
                 for listener in tuple(self._subscribers):
-                    listener(entry)
+                    try:
+                        listener(entry)
+                    except Exception:  # The entry stands, so `submit` must not seem to fail.
+                        report_exception("a listener failed", entry=entry.number)
 
     def _trace(self, message: str, **context: object) -> None:
         ledger = self._ledger

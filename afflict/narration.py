@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import Literal, NamedTuple
 
+from afflict.engine.refusals import shortened
 from afflict.engine.ruleset import AnyRuleset, Condition
 from afflict.engine.sheets import timers_of
 from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
@@ -22,6 +23,7 @@ MOST_LINES_IN_A_WAIT = 12
 _MOST_NOTABLE = 6
 _MOST_OUTLOOKS = 8
 _MOST_DUE = 4
+_MOST_RECAPPED = 1000
 _MOST_SORTED = 200
 """Past this many timers, finding the first few for every entry would take quadratic time."""
 _TURNS = (TurnStarted, TurnEnded)
@@ -71,6 +73,14 @@ def narrate(
             if name in outlooks:
                 yield outlooks.pop(name)
     yield from outlooks.values()
+
+
+def recap(restored: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Line]:
+    """For an undo or a redo: the command that it acted on, and how those concerned now stand."""
+    yield Line(f"That was: {shortened(restored.command)}")
+    concerned = _tolls(islice(restored.events, _MOST_RECAPPED), retell=False)
+    for who in islice(filter(None, map(after.characters.get, concerned)), _MOST_OUTLOOKS):
+        yield Line(f"{who.name}: {', '.join(ruleset.brief(who, after.settings))}.", "summary")
 
 
 def outlook(ruleset: AnyRuleset, who: Character, state: AnyState) -> list[str]:

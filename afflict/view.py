@@ -7,6 +7,7 @@ from itertools import islice
 from threading import RLock
 from typing import Any
 
+from afflict.engine.history import History
 from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import Refused, unknown
 from afflict.engine.ruleset import AnyRuleset
@@ -15,9 +16,10 @@ from afflict.engine.words import tidy, unquoted
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState
+from afflict.events.shared import Redone, Undone
 from afflict.events.wording import folded
 from afflict.moments import At, state_at
-from afflict.narration import Line, narrate
+from afflict.narration import Line, narrate, recap
 from afflict.projection import Projection, projection_for
 
 _MOST_NAMES_OFFERED = 20
@@ -69,11 +71,14 @@ class View:
         """How someone's name is spelled: someone in a projected state, or who has ever played."""
         with self.lock:
             cast = state or self.state()
-            name = cast.names.get(folded(unquoted(tidy(typed))))
+            key = folded(unquoted(tidy(typed)))
+            name = cast.names.get(key)
             if name and (state is None or name in cast.characters):
                 return name
             if name:
                 raise Refused(f"{name} is not in play at that moment; try an earlier one")
+            if state and (name := self.state().names.get(key)):
+                raise Refused(f"{name} is not yet in play at that moment; try a later one")
             if self.player:  # To repeat the name would set a hidden one apart.
                 some = ", ".join(islice(cast.characters, _MOST_NAMES_OFFERED))
                 raise Refused(f"no character of that name{some and '; try '}{some}")
@@ -98,17 +103,24 @@ class View:
     ) -> Iterator[Line]:
         """A range of entries, told as they were at the table."""
         for entry, after in self.walk(first, last):
-            yield from narrate(entry, self.ruleset, after, full=full)
+            yield from self._narrate(entry, after, self.history, full)
 
     def report(self, entry: Entry, *, full: bool = False) -> list[Line]:
         """What an entry from `submit` did, and what fell due next."""
         with self.lock:
             if entry.branch == self.branch:
-                after = self.state(entry.number)
+                history, after = self.history, self.state(entry.number)
             else:
-                state = self.history.on(entry.branch).state_at(entry.number)
-                after = self.projection.state(state)
-            return list(narrate(self.projection.entry(entry), self.ruleset, after, full=full))
+                history = self.history.on(entry.branch)
+                after = self.projection.state(history.state_at(entry.number))
+            return list(self._narrate(self.projection.entry(entry), after, history, full))
+
+    def _narrate(
+        self, entry: Entry, after: AnyState, history: History, full: bool
+    ) -> Iterator[Line]:
+        yield from narrate(entry, self.ruleset, after, full=full)
+        if entry.restores and isinstance(event := entry.events[0], Undone | Redone):
+            yield from recap(self.projection.entry(history.entry(event.entry)), self.ruleset, after)
 
 
 def sheets_of(ruleset: AnyRuleset, state: AnyState) -> dict[str, Any]:

@@ -99,13 +99,13 @@ def _check(language: "Language", row: str, words: Value, state: AnyState) -> Non
     if words is None:
         if not state.settings.preset.get(row):
             raise unknown("preset", name, presets_for(verb, state), fixed=False)
-    elif _has_meaning(grammar, name, state):
+    elif has_meaning(grammar, name, state):
         raise Malformed(f"`{verb}` already reads the word {name}; give the preset another name")
     else:
         grammar.read(split_words(str(words)), state, filled=1)
 
 
-def _has_meaning(grammar: Grammar, word: str, state: AnyState) -> bool:
+def has_meaning(grammar: Grammar, word: str, state: AnyState) -> bool:
     if word in grammar.options or (grammar.pairs and word in grammar.pairs):
         return True
     try:
@@ -127,7 +127,7 @@ def parse_with_presets(grammar: Grammar, words: list[str], state: AnyState) -> t
         command = grammar.parse(words, state)
     except Malformed:
         guess = closest(name, presets_for(verb, state)) if name else None
-        if guess and not _has_meaning(grammar, name, state):
+        if guess and not has_meaning(grammar, name, state):
             raise unknown("preset", name, [guess]) from None
         raise
     return command, grammar.show(command)

@@ -76,6 +76,9 @@ class Dice(Frozen, array_like=True, forbid_unknown_fields=True, gc=False):
 class Rolled(About):
     """An event that records a roll. Every roll is in exactly one."""
 
+    tells_unseen_dice: ClassVar[bool] = False
+    """Whether `tell` copes with an empty first pool, which is all that shows of a hidden `by`."""
+
     dice: Dice
     by: str | None
     """Whose the first pool is, when it is not `who`'s own."""

@@ -5,7 +5,7 @@ Line 0 is the journal of branches. Every other line holds the entries written on
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from enum import IntEnum
 from itertools import chain
 from pathlib import Path
@@ -117,7 +117,8 @@ class Log:
         self.rollbacks += self._appended
         self._depth, self._appended = 0, False
         self._forget_unwritten()
-        self._connection.rollback()
+        with suppress(sqlite3.ProgrammingError):  # It is closed, as the caller is being told.
+            self._connection.rollback()
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         try:

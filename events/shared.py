@@ -54,7 +54,7 @@ class RuleChanged(Event, tag="rule_changed"):
         assign(state.settings, self.key, self.value)
 
     def tell(self) -> str:
-        return f"House rule: {self.key} {self.was} → {self.now}."
+        return f"House rule: {self.key} {self.was} → {self.now}." * (self.was != self.now)
 
 
 class Noted(Event, tag="noted"):
@@ -99,6 +99,7 @@ class Added(About, tag="added"):
             assign(character, key, value)
         state.characters[self.who] = character
         state.names[folded(self.who)] = self.who
+        state.left_in_sight.pop(folded(self.who), None)
 
     def tell(self) -> str:
         return f"{self.who} enters play."
@@ -121,6 +122,8 @@ class TraitSet(About, tag="trait_set"):
 class Removed(About, tag="removed"):
     def reduce(self, state: AnyState) -> None:
         character = state.characters.pop(self.who)
+        if not character.hidden:
+            state.left_in_sight[folded(self.who)] = character.serial
         for group in tuple(character.groups):
             state.leave_group(character, group)
 

@@ -53,6 +53,8 @@ class State(Struct, Generic[CharacterT, SettingsT]):
     characters: dict[str, CharacterT] = {}
     names: dict[str, str] = {}
     """Every name added so far, removed ones too, by its folded form."""
+    left_in_sight: dict[str, int] = {}
+    """By folded name, the serial of each who was not hidden when they were removed."""
     groups: dict[str, dict[str, None]] = {}
     """Indexes for rulesets (who stands where, who is ill), so that no rule scans the cast."""
     time_ms: int = 0

@@ -101,14 +101,14 @@ class Examination:
             return None
 
     def _find_receipt(self, branch: str | None) -> Place | None:
-        places = self.chain.with_receipt
+        anywhere = places = self.chain.with_receipt
         if branch is not None and self.main:
             writer_of = self.main.on(branch).writer_of
             places = [each for each in places if writer_of(each.entry).name == each.branch]
         if self._receipt and not places:
-            problem = (
-                f"no entry{f' of {branch}' if branch else ''} has the receipt {self._receipt}: "
-                "the log was cut off or rewritten, or the receipt is from another"
-            )
-            self._faults.append(Fault(problem))
+            cause = "the log was cut off or rewritten, or the receipt is from another"
+            if anywhere:
+                cause = f"it belongs to entry {anywhere[0].entry} of {anywhere[0].branch}"
+            where = f" of {branch}" if branch else ""
+            self._faults.append(Fault(f"no entry{where} has the receipt {self._receipt}: {cause}"))
         return next(iter(places), None)

@@ -13,7 +13,7 @@ from afflict.audit.progress import Progress, silent
 from afflict.audit.verdict import Fault, Verdict
 from afflict.campaign import Campaign, FilePath
 from afflict.engine.refusals import Malformed, shortened
-from afflict.events.errors import DamagedLog
+from afflict.events.errors import DamagedLog, LogError
 from afflict.events.log import Log
 from afflict.projection import projection_for
 
@@ -38,10 +38,14 @@ def verify(
 
     def examine(log: Log) -> Verdict:
         log.query("SAVEPOINT audit")  # One view of the file, while others go on writing.
+        examination = Examination(log, progress or silent, receipt)
         try:
-            examination = Examination(log, progress or silent, receipt)
             verdict = examination.run(branch)
             return _for_players(verdict, _censor(examination, verdict)) if player else verdict
+        except LogError as error:
+            if player:
+                raise type(error)(_without_branch_names(examination)(str(error))) from None
+            raise
         finally:
             log.query("RELEASE audit")
 
@@ -59,9 +63,13 @@ def _censor(examination: Examination, verdict: Verdict) -> Callable[[str], str]:
     branches, main = examination.branches, examination.main
     if main and verdict.sound and verdict.depth != "chain":
         return projection_for(main.on(branches.current), player=True).text
-    # Who is hidden cannot be told from such a log, so no branch but the first is named.
-    others = "|".join(re.escape(each.name) for each in branches if each.parent) or "(?!)"
-    return partial(re.compile(rf"(?<!\w)(?:{others})(?!\w)").sub, "a branch")
+    return _without_branch_names(examination)
+
+
+def _without_branch_names(examination: Examination) -> Callable[[str], str]:
+    """Where who is hidden cannot be told, no branch but the first is named."""
+    others = "|".join(re.escape(each.name) for each in examination.branches if each.parent)
+    return partial(re.compile(rf"(?<!\w)(?:{others or '(?!)'})(?!\w)").sub, "a branch")
 
 
 def _for_players(verdict: Verdict, censor: Callable[[str], str]) -> Verdict:

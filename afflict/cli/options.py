@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from afflict.campaign import Campaign
-from afflict.events.diagnostics import enable_diagnostics
+from afflict.events.diagnostics import enable_diagnostics, keep_secrets
 from afflict.events.errors import AfflictError
 from afflict.terminal import harmless
 from afflict.view import View
@@ -17,10 +17,19 @@ FILE_PATH = click.Path(path_type=Path, readable=False)
 log_file = click.argument("file", type=FILE_PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 branch = click.option("--branch", metavar="NAME", help="Use this branch, not the current one.")
-player = click.option("--player", is_flag=True, help="Show only what the players may see.")
 full = click.option("--full", is_flag=True, help="Tell every event of a long skip.")
 author = click.option(
     "--author", metavar="NAME", envvar="AFFLICT_AUTHOR", help="Who to record. [default: your login]"
+)
+
+
+def _note_reader(context: click.Context, option: click.Parameter, player: bool) -> bool:
+    keep_secrets(player)
+    return player
+
+
+player = click.option(
+    "--player", is_flag=True, callback=_note_reader, help="Show only what the players may see."
 )
 
 
@@ -58,6 +67,16 @@ def projected_errors(campaign: Campaign, player: bool, said: str = "") -> Iterat
         if player:
             raise campaign.view(player=True).projection.error(error, said) from None
         raise
+
+
+def check(campaign: Campaign, expectation: str, player: bool) -> None:
+    """For the players, even "that holds" would tell something of someone hidden."""
+    if player:
+        harmless_error = AfflictError()
+        shown = campaign.view(player=True).projection.error(harmless_error, expectation)
+        if shown is not harmless_error:
+            raise shown
+    campaign.check(expectation)
 
 
 def open_campaign(

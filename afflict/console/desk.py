@@ -9,6 +9,7 @@ from afflict.console.offers import offers
 from afflict.engine.replayer import words_and_rolls
 from afflict.events.wording import counted
 from afflict.narration import Line, moment
+from afflict.players import UNSEEN
 from afflict.terminal import print_lines, print_sheets
 from afflict.view import View, wall_time
 
@@ -76,7 +77,8 @@ class Desk:
         """The log is the history, so it needs no file of its own. Old dice are left off."""
         view = self._view()
         entries = view.entries(view.head - _MOST_RECALLED + 1)
-        return [words_and_rolls(view.ruleset, entry.command)[0] for entry in entries]
+        commands = (words_and_rolls(view.ruleset, entry.command)[0] for entry in entries)
+        return [each for each in commands if not (self.player and each.endswith(("…", UNSEEN)))]
 
     def command_of(self, number: int) -> str:
         view = self._view()

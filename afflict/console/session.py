@@ -109,7 +109,7 @@ class Console(Caller):
         campaign = self._desk.campaign
         with options.projected_errors(campaign, self._desk.player, line):
             if is_expectation(line):
-                campaign.check(line)
+                options.check(campaign, line, self._desk.player)
                 print_lines([Line("That holds.", depth=0)])
                 return
             line = with_rule_file(line, campaign.ruleset, Path())
@@ -130,9 +130,9 @@ class Console(Caller):
 
     def _run_subcommand(self, verb: str, arguments: list[str]) -> None:
         desk = self._desk
-        if verb == "amend" and len(arguments) == 1 and arguments[0].isdecimal():
+        if verb == "amend" and subcommands.lacks_its_command(arguments):
             draft = desk.command_of(int(arguments[0][:20]))
-            arguments.append(self._keyboard.ask(f"Entry {arguments[0]} becomes:", draft=draft))
+            arguments.insert(1, self._keyboard.ask(f"Entry {arguments[0]} becomes:", draft=draft))
         given = {"--branch": desk.pinned, "--author": desk.author, "--player": desk.player}
         subcommands.run(verb, arguments, desk.file, given, self)
         if verb == "switch":

@@ -42,15 +42,32 @@ def arguments_of(line: str) -> list[str]:
     verb, *words = _WORD.findall(tidy(line))
     if verb.lower() == "amend" and words[1:]:
         return _with_command_whole(words)
-    return list(map(_unquoted, words))
+    return [_unquoted(_at_home(word)) for word in words]
 
 
-def _with_command_whole(words: list[str]) -> list[str]:
-    """`amend 7 hit John poison 5 --as fair` needs no quotes around its command."""
+def _at_home(word: str) -> str:
+    """As a shell does, so that `~/report.html` is not looked for in a folder called `~`."""
+    return f"{Path.home()}{word[1:]}" if word.startswith("~/") else word
+
+
+def _start_of_command(words: list[str]) -> int:
+    """In the arguments of `amend`: the first word after the entry and any options."""
     options, start = options_of("amend"), 1
     while start < len(words) and words[start].startswith("--"):
         option = options.get(words[start])
         start += 1 if option is None or option.is_flag else 2
+    return start
+
+
+def lacks_its_command(arguments: list[str]) -> bool:
+    """Whether `amend` is to replace an entry, and was not told with what."""
+    replaces = {"--drop", "--insert"}.isdisjoint(arguments)
+    return _start_of_command(arguments) == len(arguments) and arguments[0].isdecimal() and replaces
+
+
+def _with_command_whole(words: list[str]) -> list[str]:
+    """`amend 7 hit John poison 5 --as fair` needs no quotes around its command."""
+    start = _start_of_command(words)
     command = list(takewhile(lambda word: not word.startswith("--"), words[start:]))
     whole = [" ".join(command)] if command[1:] else list(map(_unquoted, command))
     after = words[start + len(command) :]

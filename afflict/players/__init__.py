@@ -22,6 +22,7 @@ from afflict.events.state import CharacterT, Combat
 from afflict.involvement import name_fields, names_in
 from afflict.players.copies import Sieve, each_text
 from afflict.players.mentions import SOMEONE
+from afflict.players.preset_uses import PresetUses
 from afflict.players.secrets import Secrets
 from afflict.projection import Projection
 
@@ -44,6 +45,7 @@ class PlayersProjection(Projection):
     def __init__(self, histories: Sequence[History]) -> None:
         self._ruleset = histories[0].ruleset
         self._secrets = Secrets(histories)
+        self._presets = PresetUses(histories[0])
         self._orders: tuple[list[str], list[str], list[int]] = [], [], []
 
     def text(self, text: str) -> str:
@@ -88,6 +90,8 @@ class PlayersProjection(Projection):
         verb, _, rest = entry.command.partition(" ")
         if entry.events and isinstance(entry.events[0], Noted):
             return f"{verb} {self.text(rest)}"
+        if self._presets.named_by(entry):
+            return f"{verb} …"
         if not self._secrets and _PRESET not in rest:
             return entry.command
         words, rolls = split_rolls(rest)
@@ -135,7 +139,7 @@ class PlayersProjection(Projection):
         if self._secrets:
             if "who" in hidden:
                 return None
-            if hidden and isinstance(event, About) and _only_tells(event):
+            if hidden and isinstance(event, About) and _is_withheld(event, hidden):
                 return Beset(event.who, time_ms=event.time_ms, rule=event.rule)
             changes = self._veiled_fields(event, hidden, number) | changes
             if not isinstance(event, About | CombatStarted) and any(
@@ -194,7 +198,7 @@ class PlayersProjection(Projection):
         if getattr(settings, "preset", None):
             settings = structs.replace(settings, preset={})
         state = structs.replace(
-            state, settings=settings, seed=0, occurrences={}, spare_identities=()
+            state, settings=settings, seed=0, occurrences={}, spare_identities=(), left_in_sight={}
         )
         if not self._secrets:
             return state
@@ -235,6 +239,8 @@ def _other_fields(kind: type[Event]) -> list[str]:
     return [field for field in kind.__struct_fields__ if field not in known]
 
 
-def _only_tells(event: Event) -> bool:
-    """Whether it changes nothing and rolls nothing, so that a sheet makes sense without it."""
-    return type(event).reduce is Event.reduce and not isinstance(event, Rolled)
+def _is_withheld(event: Event, hidden: list[str]) -> bool:
+    """Whether it only tells of someone hidden, or cannot be told without their dice."""
+    if isinstance(event, Rolled):
+        return "by" in hidden and not event.tells_unseen_dice
+    return type(event).reduce is Event.reduce

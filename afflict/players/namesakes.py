@@ -47,8 +47,9 @@ def newcomers(history: History, present: AnyState, hidings: list[Hiding]) -> dic
 
 
 def _same_life(then: AnyState, present: AnyState, name: str) -> bool:
-    now = present.characters[present.names[folded(name)]]
-    return bool(then.characters[name].serial == now.serial)
+    key = folded(name)
+    serial = present.left_in_sight.get(key) or present.characters[present.names[key]].serial
+    return bool(then.characters[name].serial == serial)
 
 
 def _states_after(

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Secrets:
-    """Whoever was ever hidden, on any branch, stays so unless they are in plain sight now."""
+    """Whoever was ever hidden, on any branch, stays so unless they are or left in plain sight."""
 
     def __init__(self, histories: Sequence[History]) -> None:
         self._hidden: set[str] = set()
@@ -83,7 +83,9 @@ class Secrets:
 
 
 def _hidden_in(state: AnyState, name: str) -> bool | None:
-    """None for someone who is not in play."""
+    """None for someone who is not in play, unless they left it in sight."""
+    if folded(name) in state.left_in_sight:
+        return False
     who = state.characters.get(state.names.get(folded(name), ""))
     return who and who.hidden
 

@@ -50,6 +50,7 @@ def successes(attack: Sequence[int], defense: Sequence[int], ties_hit: bool) -> 
 
 
 class Contest(Rolled, tag="contest"):
+    tells_unseen_dice = True
     effect: str
     lingering: bool
     """Whether a stack is being rolled, and not a fresh attack."""

@@ -66,5 +66,5 @@ class Hit(Command):
                 spent = strip(table, attacker, weapon, "is spent", SPENDING, struck)
                 deliver(table, target, coating, spent, halved=self.halved)
             elif weapon and not venom:
-                reason = f"no poison, as the {weapon.name} is not coated"
+                reason = "no poison, as the weapon is not coated"  # Its owner may be hidden.
                 table.spare(target, reason, keys_of(*TYPES), HIT, struck)

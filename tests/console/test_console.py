@@ -198,6 +198,17 @@ def test_an_amended_command_needs_no_quotes(sit, line):
     assert sit.commands("b")[6] == 'damage "Old Tom" 2'
 
 
+def test_an_entry_comes_back_for_editing_also_when_the_branch_is_named(sit):
+    sit(TABLE, "amend 4 --as b", f"{BACKSPACE}4")
+    assert sit.commands("b")[3] == "add John hp=30 defense=4"
+
+
+def test_a_path_may_start_from_home(sit, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    sit(TABLE, "export --format script -o ~/table.encounter")
+    assert "add John" in (tmp_path / "table.encounter").read_text()
+
+
 def test_a_console_opened_on_a_branch_stays_there_until_it_switches(sit):
     sit(TABLE, "branch side")
     sit(None, "note one", "log", "switch main", "note two", branch="side")

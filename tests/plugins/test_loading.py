@@ -89,3 +89,12 @@ def test_a_command_that_causes_no_event_is_read_back(install_changed_fever, tmp_
     with Campaign.open(tmp_path / "c.afflict") as campaign:
         assert [(each.command, each.events) for each in campaign.entries(2)] == [("rest", ())]
         assert verify(campaign).sound
+
+
+def test_a_hidden_characters_roll_is_withheld_from_a_plugin_that_knows_nothing_of_it(
+    install_changed_fever,
+):
+    install_changed_fever(("Saved(who.name, dice, None,", 'Saved(who.name, dice, "Rat",'))
+    campaign = play_script("ruleset fever\nadd Ann\nadd Rat hidden=yes\nexpose Ann rolls 3")
+    told = campaign.tell(campaign.history.entry(4), player=True)
+    assert "Something unseen strikes Ann." in told and "rolls 3" not in told

@@ -7,6 +7,7 @@ from afflict import (
     Campaign,
     ExpectationFailed,
     LimitExceeded,
+    LogError,
     Malformed,
     Refused,
     RequestConflict,
@@ -14,6 +15,7 @@ from afflict import (
     StaleHead,
     play_script,
 )
+from afflict.branching import branch, switch
 from afflict.engine.cast import Add
 from afflict.engine.turns import Wait
 from afflict.rulesets.dice_pool.attack import Hit
@@ -158,3 +160,32 @@ def test_a_repeated_line_is_read_again_when_the_cast_or_the_rules_change():
     campaign.submit("undo")
     campaign.submit("undo")
     assert campaign.submit("wait 1 round").command == "wait 6s"
+
+
+def test_a_listener_that_fails_spoils_neither_the_command_nor_the_others(campaign, capsys):
+    heard = []
+    campaign.subscribe(lambda entry: 1 / 0)
+    campaign.subscribe(heard.append)
+    assert [campaign.submit("note z")] == heard
+    assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_a_subscriber_hears_all_that_was_played_since_a_switch(tmp_path):
+    path, heard = tmp_path / "c.afflict", []
+    with play_script("ruleset dice-pool\nnote a\nnote b\nnote c", path) as ours:
+        ours.subscribe(heard.append)
+        with Campaign.open(path) as theirs:
+            switch(theirs, branch(theirs, "other", 2).name)
+            theirs.submit("note x")
+        ours.refresh()
+    assert [(entry.number, entry.command) for entry in heard] == [(3, "note x")]
+
+
+def test_a_request_id_may_be_a_number(campaign):
+    assert campaign.submit("note z", request_id=12) == campaign.submit("note z", request_id="12")
+
+
+def test_a_closed_campaign_says_so(campaign):
+    campaign.close()
+    with pytest.raises(LogError, match="closed"):
+        campaign.submit("note z")

@@ -2,6 +2,8 @@
 
 from scenario import dice_pool, lur_asko
 
+from afflict import play_script
+
 
 def test_a_hit_pairs_off_the_dice_and_says_what_comes_next():
     game = dice_pool("add John hp=30 defense=3", "add Archer hp=9", "combat Archer John")
@@ -77,3 +79,16 @@ def test_hundreds_of_things_to_come_are_counted_and_not_listed():
     game = dice_pool("add A hp=999 defense=0", "add B hp=1", *["hit A poison 1 rolls 1"] * 201)
     assert game.told()[-1] == "Next for A: 201 effects by the clock."
     assert game.when("combat B A").told()[-1] == "Next for A: 201 stacks wait to be rolled."
+
+
+def test_an_undo_and_a_redo_say_what_they_did():
+    campaign = play_script("ruleset dice-pool\nadd John hp=30\nadd Tor hp=9\ndamage John 4")
+    for verb, hp in (("undo", 30), ("redo", 26)):
+        told = campaign.tell(campaign.submit(verb)).splitlines()[2:]
+        assert told == ["  That was: damage John 4", f"  John: hp {hp}/30."]
+
+
+def test_a_setting_that_stays_as_it_was_is_not_announced():
+    campaign = play_script("ruleset dice-pool")
+    told = campaign.tell(campaign.submit("rule ties=defender die_sides=8")).splitlines()[1:]
+    assert told == ["  House rule: die_sides 6 → 8."]

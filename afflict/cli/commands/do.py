@@ -53,7 +53,7 @@ def command(
     with options.open_campaign(file, branch, player, read_only=False, author=author) as campaign:
         with options.projected_errors(campaign, player, line):
             if is_expectation(line):
-                campaign.check(line)
+                options.check(campaign, line, player)
                 entry = None
             elif is_new:
                 entry = campaign.history.entry(1)
