@@ -126,7 +126,8 @@ class Grammar:
         problem = f'"{shortened(word)}" does not belong here'
         if guess := closest(word, [*self.options, *["rolls"] * word.lower().startswith("r")]):
             return Malformed(f"{problem}; did you mean {guess}? Write {self.usage}")
-        return Malformed(f"{problem}; write {self.usage}, with quotes around a name with spaces")
+        hint = ", with quotes around a name with spaces" * ("NAME" in self.usage)
+        return Malformed(f"{problem}; write {self.usage}{hint}")
 
     def show(self, command: Command) -> str:
         parts = [command.verb]

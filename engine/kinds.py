@@ -132,7 +132,7 @@ class Duration(Kind[int]):
         text, total_ms, position = unquoted(word).lower(), 0, 0
         if text.isdecimal():
             units = "s, m, h, d, w, y or rounds"
-            raise Malformed(f'"{shortened(word)}" is not a duration without a unit: {units}')
+            raise Malformed(f'"{shortened(word)}" is not a duration; add a unit: {units}')
         while position < len(text) or not text:
             part = self._PART.match(text, position)
             if not part or part[3] not in self._UNITS_MS or position > limits.NAME_LETTERS:

@@ -57,7 +57,9 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     by_folded = {folded(choice): choice for choice in choices}
     word = folded(word[:200])
     # Each comparison costs the square of the length, so fewer long names are tried.
-    matches = get_close_matches(word, islice(by_folded, 4_000_000 // (len(word) ** 2 + 1)), n=1)
+    tried = islice(by_folded, 4_000_000 // (len(word) ** 2 + 1))
+    # One wrong letter of two is half the word.
+    matches = get_close_matches(word, tried, n=1, cutoff=0.5 if len(word) == 2 else 0.6)
     return by_folded[matches[0]] if matches else None
 
 

@@ -98,6 +98,8 @@ def _document(text: str) -> dict[str, Any]:
             line = text.split("\n")[int(place[1]) - 1].removesuffix("\r")
             problem += f" in {shortened(line)!r}"  # As a repr, it shows what an editor hides.
         hint = 'write a setting as round_length = "10s", with plain spaces and straight quotes'
+        if "overwrite" in problem:
+            hint = 'give a key once, and quote one that extends another: "defense.poison" = 3'
         raise Malformed(f"{problem}; {hint}") from None
 
 

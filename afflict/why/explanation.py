@@ -74,8 +74,9 @@ class Explanation(Frozen):
         if self.rules:
             yield Line("Rules", "command", 0)
         for place, rule in enumerate(self.rules, 1):
-            changed = f" Here {'; '.join(rule.house_settings)}." if rule.house_settings else ""
-            yield Line(f"[{place}] ({rule.source}) {rule.text}{changed}", "event")
+            changed = "; ".join(rule.house_settings)
+            text = f"Here {changed}. The standard rule: {rule.text}" if changed else rule.text
+            yield Line(f"[{place}] ({rule.source}) {text}", "event")
         if not self.complete:
             yield Line("This is shortened; --all tells every step.", "quiet", 0)
 

@@ -96,7 +96,7 @@ def test_another_encoding_is_refused_with_its_line(tmp_path, encoding, line):
         ("expect Al points.venom=none", "no sheet key"),
         ("expect Al statuses=", "has no value"),
         ("dose Al A5/A6", "twice"),
-        ("wait 3", "without a unit"),
+        ("wait 3", "add a unit"),
         ("wait 1,5h", "not a duration"),
         ("wait 1h30", "not a duration"),
         ("wait 1 month", "s, m, h, d, w, y or rounds"),
