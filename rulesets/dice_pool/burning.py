@@ -73,6 +73,7 @@ class FireSpread(About, tag="fire_spread"):
 class FireOut(About, tag="fire_out"):
     touches = ("burning", "destroyed")
     notable = True
+    alarming = False
     put_out_by: str | None
 
     def reduce(self, state: World) -> None:
