@@ -151,7 +151,7 @@ def _line(sentence: _Sentence, stamp: str = "", depth: int = 1) -> Line:
     event, text = sentence
     # A name keeps its spelling, but the word that stands for a hidden one is no name.
     text = f"S{text[1:]}" if text.startswith("someone") else text
-    return Line(stamp + text, "grave" if event.notable else "event", depth)
+    return Line(stamp + text, "grave" if event.notable and event.alarming else "event", depth)
 
 
 def _stamp(sentence: _Sentence) -> str:

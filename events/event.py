@@ -27,6 +27,8 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
     """The sheet keys that it helps to explain. `{field}` stands for that field's value."""
     notable: ClassVar[bool] = False
     """Whether the summary of a long skip still tells it."""
+    alarming: ClassVar[bool] = True
+    """Whether a notable event is bad news, and is shown so."""
 
     time_ms: int = 0
     rule: str = ""

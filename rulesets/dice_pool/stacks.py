@@ -76,6 +76,7 @@ class StackKept(AboutStack, tag="stack_kept"):
 
 class StackEnded(AboutStack, tag="stack_ended"):
     notable = True
+    alarming = False
     dice: int
     how: str
 

@@ -58,6 +58,7 @@ class BreathStopped(About, tag="breath_stopped"):
 class BreathReturned(About, tag="breath_returned"):
     touches = ("dead",)
     notable = True
+    alarming = False
     after_ms: int
 
     def reduce(self, state: World) -> None:

@@ -47,6 +47,7 @@ class ResistanceGained(About, tag="resistance_gained"):
 class ResistanceEnded(About, tag="resistance_ended"):
     touches = ("resistances",)
     notable = True
+    alarming = False
     number: int
     name: str
 

@@ -58,6 +58,7 @@ class Bought(About, tag="bought"):
 class CoatingGone(About, tag="coating_gone"):
     touches = ("coating.{item}",)
     notable = True
+    alarming = False
     item: str
     poison: str
     how: str

@@ -92,3 +92,12 @@ def test_a_setting_that_stays_as_it_was_is_not_announced():
     campaign = play_script("ruleset dice-pool")
     told = campaign.tell(campaign.submit("rule ties=defender die_sides=8")).splitlines()[1:]
     assert told == ["  House rule: die_sides 6 → 8."]
+
+
+def test_only_bad_news_is_grave():
+    campaign = play_script(
+        "ruleset dice-pool\nadd John hp=3 defense=0\n"
+        "hit John poison 1\ncure John poison\ndamage John 2"
+    )
+    grave = [line.text for line in campaign.view().story() if line.style == "grave"]
+    assert grave == ["John is down."]
