@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import uvicorn
 
 from afflict.events.errors import AfflictError
+from afflict.rulesets.stand_in import MissingRuleset
 from afflict.web.app import build_app
 from afflict.web.desk import Source
 from afflict.web.feed import Feed
@@ -77,6 +78,8 @@ def serve(
         _listen(host, port) as listener,
         TemporaryDirectory(prefix="afflict-") as scratch,
     ):
+        if missing := campaign.history.ruleset.missing:
+            raise MissingRuleset(missing)
         address, port = listener.getsockname()[:2]
         name = socket.gethostname() if ip_address(address).is_unspecified else host
         workers = Workers(source)
