@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import accumulate, count, cycle, pairwise
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from xml.etree import ElementTree
 
 from afflict.engine.ruleset import Gauge
@@ -27,6 +27,8 @@ _INK = "#010101"  # Stands for the page's own text colour.
 _COLOURS = ("#2a7fd4", "#d1701a", "#1f9d6b", "#c2549d", "#8a6fdf")  # Clear on white and on black.
 _STROKES = ("-", "--", "-.", ":")
 _PANEL_IN, _AXIS_IN, _TICK_IN, _LEGEND_COLUMN_IN = 1.7, 0.55, 0.9, 2
+_LEAST_WIDTH_IN, _LEAST_PANEL_IN, _MOST_PANEL_IN = 2.5, 1.1, 4
+_LEGEND_IN, _LINE_IN = 0.35, 0.15
 _WIDEST_EVEN_GAP = 15
 """As a multiple of a short gap."""
 _MARGIN = 0.025
@@ -106,12 +108,18 @@ def follow_gauges(
 
 
 def chart_svg(
-    view: View, name: str, *, first: int = 1, last: int | None = None, width_in: float = WIDTH_IN
+    view: View,
+    name: str,
+    *,
+    first: int = 1,
+    last: int | None = None,
+    width_in: float = WIDTH_IN,
+    height_in: float | None = None,
 ) -> str:
     """Someone's gauges over a range of entries, as an `<svg>` element to put in a page."""
     name = view.name(name)
     found, end_ms = follow_gauges(view, {name}, first, last)
-    return draw(name, found.get(name, {}), end_ms, width_in)
+    return draw(name, found.get(name, {}), end_ms, width_in, height_in)
 
 
 class TimeAxis:
@@ -154,7 +162,33 @@ def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
     return [plain] * bool(plain) + [[curve] for curve in live if curve.gauge.thresholds] or [[]]
 
 
-def draw(name: str, curves: Curves, end_ms: int, width_in: float = WIDTH_IN) -> str:
+class _Grid(NamedTuple):
+    rows: int
+    columns: int
+    width_in: float
+    height_in: float
+    """Of one panel, without the time axis."""
+
+
+def _grid(panels: int, width_in: float, height_in: float | None) -> _Grid:
+    """Panels are stacked, or stand in a row where the room is low. Lettering never shrinks."""
+    if height_in is None:
+        return _Grid(panels, 1, width_in, _PANEL_IN)
+    room_in = height_in - _AXIS_IN
+    in_a_row = room_in < panels * _LEAST_PANEL_IN and width_in >= panels * _LEAST_WIDTH_IN
+    rows, columns = (1, panels) if in_a_row else (panels, 1)
+    panel_in = min(max(room_in / rows, _LEAST_PANEL_IN), _MOST_PANEL_IN)
+    return _Grid(rows, columns, width_in / columns, panel_in)
+
+
+def draw(
+    name: str,
+    curves: Curves,
+    end_ms: int,
+    width_in: float = WIDTH_IN,
+    height_in: float | None = None,
+) -> str:
+    """The drawing is taller than `height_in` only where it could not otherwise be read."""
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -162,15 +196,18 @@ def draw(name: str, curves: Curves, end_ms: int, width_in: float = WIDTH_IN) -> 
     times = (time_ms for panel in panels for curve in panel for time_ms, _ in curve.points)
     axis = TimeAxis([*times, end_ms])
     colours = dict(zip(curves, cycle(_COLOURS)))
+    grid = _grid(len(panels), width_in, height_in)
+    ticks = axis.ticks(_TICK_IN / grid.width_in)
     out = io.StringIO()
     with _drawing, matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure((width_in, _AXIS_IN + _PANEL_IN * len(panels)), layout="constrained")
-        plots = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
-        for plot, panel in zip(plots, panels, strict=True):
-            _draw_panel(plot, panel, axis, colours, max(int(width_in / _LEGEND_COLUMN_IN), 1))
-        ticks = axis.ticks(_TICK_IN / width_in)
-        plots[-1].set_xticks([axis.places[tick] for tick in ticks], _tick_labels(ticks))
-        plots[-1].set_xlabel("game time" if axis.even else "game time, with long gaps shortened")
+        figure = Figure((width_in, _AXIS_IN + grid.height_in * grid.rows), layout="constrained")
+        plots = figure.subplots(grid.rows, grid.columns, sharex=True, squeeze=False)
+        for plot, panel in zip(plots.flat, panels, strict=True):
+            _draw_panel(plot, panel, axis, colours, grid)
+        plots[-1, 0].set_xticks([axis.places[tick] for tick in ticks], _tick_labels(ticks))
+        figure.supxlabel(
+            "game time" if axis.even else "game time, with long gaps shortened", size=10
+        )
         figure.savefig(out, format="svg", transparent=True)
     told = (
         f"{curve.gauge.label} from {curve.points[0][1]} to {curve.gauge.value}"
@@ -193,7 +230,7 @@ _STYLE = {
 
 
 def _draw_panel(
-    plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[str, str], columns: int
+    plot: "Axes", panel: list[Curve], axis: TimeAxis, colours: dict[str, str], grid: _Grid
 ) -> None:
     from matplotlib.ticker import MaxNLocator
 
@@ -212,14 +249,8 @@ def _draw_panel(
     plot.set(xlim=(-_MARGIN, 1 + _MARGIN), ylim=(min([0, *values]) * 1.12 - top * 0.02, top))
     plot.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     plot.ticklabel_format(axis="y", style="plain", useOffset=False)
-    labelled = -top
-    for label, level in thresholds:
-        if level < top:
-            plot.axhline(level, color=_INK, alpha=0.35, linewidth=0.7, linestyle=":")
-            if level - labelled > top / 12:
-                place = (1 + _MARGIN * 1.4, level)
-                plot.annotate(label, place, va="center", size=8, annotation_clip=False)
-                labelled = level
+    line = top * _LINE_IN / (grid.height_in - _LEGEND_IN)  # A line of text, in the gauge's units.
+    _draw_thresholds(plot, [each for each in thresholds if each[1] < top], line)
     if lines:
         labels = [curve.gauge.label for curve in panel]
         plot.legend(
@@ -228,9 +259,22 @@ def _draw_panel(
             labelspacing=0.1,
             loc="lower left",
             bbox_to_anchor=(0, 1),
-            ncols=columns,
+            ncols=max(int(grid.width_in / _LEGEND_COLUMN_IN), 1),
             borderpad=0,
         )
+
+
+def _draw_thresholds(plot: "Axes", thresholds: list[tuple[str, int]], line: float) -> None:
+    """From the highest down, leaving out the labels and then the rules that would crowd."""
+    ruled = labelled = math.inf
+    for label, level in sorted(thresholds, key=lambda each: -each[1]):
+        if ruled - level >= line / 4:
+            plot.axhline(level, color=_INK, alpha=0.35, linewidth=0.7, linestyle=":")
+            ruled = level
+            if labelled - level >= line:
+                place = (1 + _MARGIN * 1.4, level)
+                plot.annotate(label, place, va="center", size=9, annotation_clip=False)
+                labelled = level
 
 
 def _inline(svg: str, description: str) -> str:

@@ -4,6 +4,8 @@ from html.parser import HTMLParser
 from itertools import pairwise
 from xml.etree import ElementTree
 
+import pytest
+
 from afflict.amend import amend
 from afflict.charts import MOST_POINTS, Curve, TimeAxis, chart_svg, draw, follow_gauges
 from afflict.engine.ruleset import Gauge
@@ -99,3 +101,22 @@ def test_a_dispute_sets_both_branches_side_by_side(play):
     assert page.tags.count("svg") == 2
     for text in ("two flasks", "Replaces entry 3 of main", "dose Kesh C80", "points.C1020"):
         assert text in page.text
+
+
+def inches(svg):
+    return [float(size) / 72 for size in ElementTree.fromstring(svg).get("viewBox").split()[2:]]
+
+
+def test_pools_stand_in_a_row_where_the_room_is_low_and_never_shrink(play):
+    view = play("ruleset lur-asko\nadd Kesh injury_factor=10\ndose Kesh A20/C40\nwait 2d").view()
+    assert inches(chart_svg(view, "Kesh", width_in=8, height_in=2)) == pytest.approx([8, 2])
+    assert inches(chart_svg(view, "Kesh", width_in=4, height_in=2))[1] > 2.5
+
+
+def test_crowded_thresholds_are_thinned_and_keep_the_highest():
+    thresholds = tuple((f"degree {level}", level) for level in range(1, 1001))
+    svg = draw("Kesh", {"x": Curve(Gauge("x", "x", 1000, thresholds), 0)}, 1000)
+    labels = [text for text in texts(svg) if text.startswith("degree")]
+    assert "degree 1000" in labels
+    assert len(labels) < 12
+    assert svg.count("stroke-dasharray") < 50
