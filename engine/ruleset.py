@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib import import_module
 from types import ModuleType
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol
 
 import msgspec
 
@@ -43,7 +43,9 @@ class Gauge(NamedTuple):
     value: int
     thresholds: tuple[tuple[str, int], ...] = ()
     most: int | None = None
-    """What it is out of. With this or with thresholds, a card draws it as a bar."""
+    """What fills its bar. With this or with thresholds, a card draws one."""
+    fuller: Literal["better", "worse"] | None = None
+    """How to colour the bar. Without it, the colour passes no judgement."""
 
 
 class Condition(NamedTuple):
@@ -56,6 +58,8 @@ class Condition(NamedTuple):
     """What would end it. The web page makes a button of this."""
     grave: bool = False
     """Whether it puts them out of action."""
+    needs: str | None = None
+    """An option, such as `by`, that the GM must add to the remedy before it can be played."""
 
 
 class Reckoning(NamedTuple):
@@ -103,6 +107,8 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     """The tables of its sheet whose rows come and go. In any other, a missing row is a typo."""
     examples: ClassVar[tuple[str, ...]] = ()
     """Lines of `add`, `set`, `rule` and `expect` that use its own keys, for help and tests."""
+    attack: ClassVar[str] = "hit"
+    """The verb behind the web page's attack button. Without that command, it offers them all."""
     forecasts: ClassVar[str | None] = None
     """The module that forecasts for it, imported when asked. Without one, timers are listed."""
     character_type: type[CharacterT]

@@ -98,6 +98,7 @@ class Cure(p.Command):
 
 class Fever(p.Ruleset[Patient, Settings]):
     name = "fever"
+    attack = "expose"
     character_type, settings_type = Patient, Settings
     examples = ("add Ann vigor=2", "rule difficulty=15", "expect Ann stage=1")
 

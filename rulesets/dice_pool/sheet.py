@@ -1,9 +1,9 @@
-"""A dice-pool character's sheet, as values and as phrases."""
+"""A dice-pool character's sheet, as values, gauges and phrases."""
 
 from collections.abc import Callable, Iterator
 
 from afflict.engine.command import Command
-from afflict.engine.ruleset import Condition, Sheet
+from afflict.engine.ruleset import Condition, Gauge, Sheet
 from afflict.events.wording import counted, listed, spoken
 from afflict.rulesets.dice_pool.acid import Wash
 from afflict.rulesets.dice_pool.burning import Extinguish, burning_items
@@ -44,6 +44,14 @@ def values(who: Fighter, settings: Settings) -> Sheet:
     }
 
 
+def gauges(who: Fighter) -> list[Gauge]:
+    return [
+        Gauge("hp", "hit points", who.hp, most=who.max_hp, fuller="better"),
+        Gauge("max_hp", "maximum hit points", who.max_hp),
+        Gauge("poison", "poison dice", sum(each.dice for each in who.stacks_of("poison").values())),
+    ]
+
+
 def conditions(who: Fighter, settings: Settings) -> Iterator[Condition]:
     yield Condition(f"hp {who.hp}/{who.max_hp}", "hp")
     if who.down:
@@ -55,7 +63,10 @@ def conditions(who: Fighter, settings: Settings) -> Iterator[Condition]:
                 f"{effect} {spoken(dice)}", effect, remedy(who.name) if remedy else None
             )
     if alight := [item.name for item in burning_items(who)]:
-        yield Condition(f"burning ({listed(alight)})", "burning", Extinguish(who.name))
+        helper = "by" if who.obstacle("non_combat", settings) else None
+        yield Condition(
+            f"burning ({listed(alight)})", "burning", Extinguish(who.name), needs=helper
+        )
     for kind, left in who.actions_left(settings).items():
         if lost := who.actions[kind] - left:
             action = f"{kind.replace('_', '-')} action"

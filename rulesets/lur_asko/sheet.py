@@ -1,8 +1,9 @@
-"""A Lur-Asko character's sheet, as values and as phrases."""
+"""A Lur-Asko character's sheet, as values, gauges and phrases."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from afflict.engine.ruleset import Condition, Sheet
+from afflict.engine.ruleset import Condition, Gauge, Sheet
 from afflict.rulesets.lur_asko.degrees import effects_given
 from afflict.rulesets.lur_asko.pools import Revive, Treat
 from afflict.rulesets.lur_asko.settings import TYPES, Settings, shorthand
@@ -32,6 +33,22 @@ def values(who: Creature, settings: Settings) -> Sheet:
         "coat_amount": who.coat_amount or settings.coat_amount,
         **{trait: getattr(who, trait) for trait in _PLAIN_TRAITS},
     }
+
+
+@lru_cache(maxsize=64)
+def _degrees(injury_factor: int, cap: int) -> tuple[tuple[str, int], ...]:
+    return tuple((f"degree {n}", n * injury_factor) for n in range(1, cap + 1))
+
+
+def gauges(who: Creature, settings: Settings) -> list[Gauge]:
+    """Every degree is a threshold, and a bar is full at the last one that has effects."""
+    degrees = _degrees(who.injury_factor, settings.cap)
+    worst = max((int(row[2:]) for row in settings.statuses), default=settings.cap)
+    most = min(worst, settings.cap) * who.injury_factor
+    return [
+        Gauge(f"points.{type_}", f"Type {type_}", who.points[type_], degrees, most, "worse")
+        for type_ in TYPES
+    ]
 
 
 def _pool(who: Creature, type_: str, settings: Settings) -> Condition:
