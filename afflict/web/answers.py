@@ -11,7 +11,6 @@ from afflict.events.event import Frozen
 from afflict.forecast import Forecast, forecast
 from afflict.help import help_for
 from afflict.narration import Line
-from afflict.odds import Answer, odds
 from afflict.web.desk import Desk
 from afflict.web.story import Said, said
 from afflict.why import Explanation, why
@@ -55,12 +54,12 @@ def look_ahead(
     return answered(forecast(desk.view, name, at=at, over=over))
 
 
-def reckon(desk: Desk, question: str, hp: int | None) -> Answered[Answer]:
-    return answered(odds(question, view=desk.view, hp=hp))
-
-
-def chart(desk: Desk, name: str, first: int, last: int | None, width_in: float) -> Chart:
-    return Chart(chart_svg(desk.view, name, first=first, last=last, width_in=width_in))
+def chart(
+    desk: Desk, name: str, first: int, last: int | None, width_in: float, height_in: float | None
+) -> Chart:
+    return Chart(
+        chart_svg(desk.view, name, first=first, last=last, width_in=width_in, height_in=height_in)
+    )
 
 
 def help_lines(desk: Desk, verb: str | None) -> list[Said]:

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.ruleset import AnyRuleset, Condition
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.engine.words import quoted
 from afflict.events.event import AnyState, Frozen
@@ -11,8 +11,10 @@ from afflict.events.state import Character
 from afflict.events.wording import duration, folded, listed, spoken
 from afflict.moments import state_at
 from afflict.narration import outlook
+from afflict.web.bars import Bar, bar
 from afflict.web.desk import Desk
-from afflict.web.typing_aids import attack_verb
+from afflict.web.odds import example_questions
+from afflict.web.typing_aids import form_verbs
 
 CARDS_ON_A_PAGE = 48
 _MOST_IN_ORDER = 24
@@ -20,19 +22,13 @@ _MOST_SPANS = 60
 _MOST_LETTERS = 300
 
 
-class Bar(Frozen):
-    key: str
-    label: str
-    value: int
-    most: int
-    thresholds: tuple[tuple[str, int], ...]
-
-
 class Badge(Frozen):
     text: str
     key: str
     remedy: str | None
     """The command that would end it."""
+    unfinished: bool
+    """Whether that command ends in an option for the GM to fill in."""
     grave: bool
 
 
@@ -72,8 +68,11 @@ class Table(Frozen):
     round: int | None
     turn: str | None
     order: list[str]
-    attack_verb: str | None
-    """The command that the page offers a form for."""
+    verbs: list[str]
+    form_verbs: list[str]
+    """The commands that the page offers a form for."""
+    odds_examples: tuple[str, ...]
+    """Empty where the ruleset has no odds."""
     standing: list[tuple[int, int]]
     """The latest ranges of entries that are in effect. Those between them were undone."""
     cast_now: int
@@ -88,18 +87,17 @@ def _short(text: str) -> str:
     return text if len(text) <= _MOST_LETTERS else f"{text[:_MOST_LETTERS]}…"
 
 
+def _badge(ruleset: AnyRuleset, condition: Condition) -> Badge:
+    remedy = ruleset.language.write(condition.remedy) if condition.remedy else None
+    if unfinished := bool(remedy and condition.needs):
+        remedy = f"{remedy} {condition.needs}="
+    return Badge(_short(condition.text), condition.key, remedy, unfinished, condition.grave)
+
+
 def _card(ruleset: AnyRuleset, who: Character, state: AnyState) -> Card:
     settings = state.settings
-    bars = [
-        Bar(gauge.key, gauge.label, gauge.value, most, gauge.thresholds)
-        for gauge in ruleset.gauges(who, settings)
-        if (most := max([gauge.most or 0, *(level for _, level in gauge.thresholds)]))
-    ]
-    write = ruleset.language.write
-    badges = [
-        Badge(_short(text), key, write(remedy) if remedy else None, grave)
-        for text, key, remedy, grave in islice(ruleset.conditions(who, settings), 40)
-    ]
+    bars = list(filter(None, map(bar, ruleset.gauges(who, settings))))
+    badges = [_badge(ruleset, each) for each in islice(ruleset.conditions(who, settings), 40)]
     told = {badge.key for badge in badges}
     facts = [
         _fact(ruleset, key, value, told)
@@ -154,7 +152,9 @@ def table(desk: Desk, at: str | None, find: str, page: int) -> Table:
         state.combat.round if state.combat else None,
         state.combat.turn if state.combat else None,
         _from_turn(state, _MOST_IN_ORDER)[:_MOST_IN_ORDER],
-        attack_verb(view.ruleset),
+        list(view.ruleset.language.commands),
+        form_verbs(view.ruleset),
+        example_questions(view.ruleset),
         list(islice(view.history.spans_in_effect(view.head), _MOST_SPANS)),
         len(view.state().characters),
         len(names),

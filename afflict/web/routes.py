@@ -17,7 +17,7 @@ from afflict.branching import Node, Tree
 from afflict.diff import Difference
 from afflict.forecast import Forecast
 from afflict.odds import Answer
-from afflict.web import answers, cards, play, revisions, story, typing_aids
+from afflict.web import answers, cards, odds, play, revisions, story, typing_aids
 from afflict.web.answers import Answered
 from afflict.web.feed import Place
 from afflict.web.problems import Problem, rejection
@@ -146,10 +146,11 @@ async def chart(
     name: Text,
     first: EntryNumber = 1,
     last: LastEntry = None,
-    inches: Annotated[int, QueryParameter(ge=3, le=16)] = 6,
+    inches: Annotated[float, QueryParameter(ge=3, le=30)] = 6,
+    tall: Annotated[float | None, QueryParameter(ge=1, le=30)] = None,
 ) -> Response[answers.Chart]:
-    """Someone's gauges over game time, as SVG. Its lettering suits a width of so many `inches`."""
-    return await caller.ask(Lane.STUDY, answers.chart, name, first, last, inches)
+    """Someone's gauges over game time, as SVG. It is lettered to be `inches` wide, and `tall`."""
+    return await caller.ask(Lane.STUDY, answers.chart, name, first, last, inches, tall)
 
 
 @reads("/forecast")
@@ -161,11 +162,11 @@ async def forecast(
 
 
 @reads("/odds")
-async def odds(
+async def odds_(
     caller: Who, question: Text, hp: FromQuery[int | None] = None
 ) -> Response[Answered[Answer]]:
     """Exact odds under the campaign's house rules, for a question such as `poison 13 vs 3`."""
-    return await caller.ask(Lane.STUDY, answers.reckon, question, hp)
+    return await caller.ask(Lane.STUDY, odds.reckon, question, hp)
 
 
 @reads("/export")
@@ -217,6 +218,6 @@ async def amend(caller: Who, data: JSONBody[revisions.Correction]) -> Response[A
 
 HANDLERS = (
     *(commands, sheets, table, entries, events, stream, changes),
-    *(completions, form, help_, why, chart, forecast, odds, export),
+    *(completions, form, help_, why, chart, forecast, odds_, export),
     *(branches, diff, branch, switch, amend),
 )

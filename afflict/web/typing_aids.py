@@ -5,9 +5,10 @@ from itertools import islice
 from afflict.completion import complete
 from afflict.engine.grammar import Slot
 from afflict.engine.kinds import NAME, YesNo
+from afflict.engine.presets import presets_for
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState, Frozen
-from afflict.help import examples
+from afflict.help import examples, summary
 from afflict.web.desk import Desk
 
 _MOST_CHOICES = 60
@@ -26,46 +27,58 @@ class Field(Frozen):
     """What goes before `=`, unless its place in the line says what it is."""
     hint: str
     required: bool
-    switch: bool
+    switch: bool | None
+    """For a yes-or-no option: its default."""
+    names: bool
+    """Whether it takes characters."""
+    spaces: bool
+    """Whether a value may hold spaces without quotes."""
     choices: list[str]
 
 
 class Form(Frozen):
     verb: str
+    summary: str
     fields: list[Field]
+    presets: dict[str, str]
+    """The words that each name stands for. The players' view has none."""
     examples: list[str]
 
 
-def attack_verb(ruleset: AnyRuleset) -> str | None:
-    """`hit`, or else the first of the ruleset's own commands that begins by naming someone."""
+def form_verbs(ruleset: AnyRuleset) -> list[str]:
+    """The ruleset's attack, or else each of its own commands whose fields are fixed."""
     language = ruleset.language
-    if "hit" in language.commands:
-        return "hit"
-    for verb, command in language.commands.items():
-        if not command.__module__.startswith("afflict.engine."):
-            kinds = [slot.kind for slot in language.grammar(verb).positional[:1]]
-            if any(getattr(kind, "item", kind) is NAME for kind in kinds):
-                return verb
-    return None
+    if ruleset.attack in language.commands:
+        return [ruleset.attack]
+    return sorted(
+        verb
+        for verb, command in language.commands.items()
+        if not command.__module__.startswith("afflict.engine.") and not language.grammar(verb).pairs
+    )
 
 
 def completions(desk: Desk, line: str) -> list[Offer]:
     return [Offer(*each) for each in complete(desk.view, line)[:_MOST_CHOICES]]
 
 
-def _field(slot: Slot, key: str | None, state: AnyState) -> Field:
+def _field(slot: Slot, key: str | None, state: AnyState, *, free_text: bool = False) -> Field:
     return Field(
         slot.field.replace("_", " ").strip(),
         key,
         slot.kind.label,
         slot.default is ...,
-        key is not None and isinstance(slot.kind, YesNo),
+        bool(slot.default) if key is not None and isinstance(slot.kind, YesNo) else None,
+        getattr(slot.kind, "item", slot.kind) is NAME,
+        free_text or slot.kind.spans_words,
         list(islice(slot.kind.choices(state), _MOST_CHOICES)),
     )
 
 
 def form(desk: Desk, verb: str) -> Form:
-    grammar, state = desk.view.ruleset.language.grammar(verb), desk.view.state()
-    fields = [_field(slot, None, state) for slot in grammar.positional]
+    ruleset, state = desk.view.ruleset, desk.view.state()
+    grammar = ruleset.language.grammar(verb)
+    fields = [_field(slot, None, state, free_text=grammar.free_text) for slot in grammar.positional]
     fields += [_field(slot, key, state) for key, slot in grammar.options.items()]
-    return Form(verb, fields, examples(desk.view.ruleset, verb))
+    return Form(
+        verb, summary(ruleset, verb), fields, presets_for(verb, state), examples(ruleset, verb)
+    )

@@ -115,6 +115,8 @@ def test_the_web_page():
                 as_gm, as_player = ({"authorization": f"Bearer {each}"} for each in (gm, players))
                 cards = api.get("/table", headers=as_gm).text
                 assert "shivering" in cards and "cure Ann" in cards and "Spy" in cards
+                odds = api.get("/odds", headers=as_gm, params={"question": "poison 3 vs 3"})
+                assert "fever has no exact odds" in odds.json()["message"]
                 Path("house.toml").write_text("difficulty = 1")
                 reply = api.post(
                     "/commands", headers=as_gm, json={"command": "rule file=house.toml"}
@@ -149,7 +151,8 @@ def test_without_the_plugin_a_log_still_lists_exports_and_is_checked(run, cli, m
     assert run("export", "copy.afflict", "--format", "jsonl") == with_plugin
     checked = cli("verify", LOG).stdout
     assert "The chain holds" in checked and INSTALL in checked
-    for command in (["show", LOG], ["do", LOG, "wait 1d"], ["log", LOG, "--player"]):
+    serve = ["serve", LOG, "--port", "0"]
+    for command in (["show", LOG], ["do", LOG, "wait 1d"], ["log", LOG, "--player"], serve):
         refused = cli(*command, status=2)
         assert INSTALL in refused.stderr and not refused.stdout
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
-from plugin_packages import fever_installed, use_site  # noqa: F401
+from plugin_packages import fever_installed, install_changed_fever, use_site  # noqa: F401
 
 from afflict import Campaign, branching, play_script
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +11,7 @@ from afflict import branching
 
 PATIENCE_MS = 60_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
@@ -64,6 +66,16 @@ def panel(page, name):
     return page.get_by_role("tabpanel")
 
 
+def enter(page, line):
+    page.fill("#command", line)
+    page.keyboard.press("Enter")
+
+
+def overlap(a, b):
+    sides = (("x", "width"), ("y", "height"))
+    return all(min(a[at] + a[size], b[at] + b[size]) > max(a[at], b[at]) for at, size in sides)
+
+
 def reaches(page, entry):
     expect(page.locator("#position")).to_have_text(f"entry {entry} of {entry}")
 
@@ -102,12 +114,10 @@ def test_a_fight_by_keyboard_alone(server, page):
 
 
 def test_a_refused_command_says_why_and_stays_in_the_box(page):
-    page.fill("#command", "heal Jhon 3")
-    page.keyboard.press("Enter")
+    enter(page, "heal Jhon 3")
     expect(page.locator("#notice")).to_contain_text("did you mean John?")
     expect(page.locator("#command")).to_have_value("heal Jhon 3")
-    page.fill("#command", "help heal")
-    page.keyboard.press("Enter")
+    enter(page, "help heal")
     expect(page.get_by_role("dialog")).to_contain_text("heal NAME N")
 
 
@@ -127,6 +137,8 @@ def test_a_hit_with_typed_dice_then_a_cure_and_a_skip(server, page):
     page.get_by_label("Attack: 2d6").fill("66")
     page.keyboard.press("Enter")
     page.get_by_label("Attack: 3d6").fill("2,2,2")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Defense: 2d6")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
     press(page, "cure John poison")
@@ -241,6 +253,114 @@ def test_a_plug_in_gets_a_form_for_its_own_command(fever_installed, own_server, 
     assert server.commands()[-1] == "expose Ann"
 
 
+def test_a_plug_in_with_no_attack_gets_a_form_for_each_command(
+    install_changed_fever, own_server, visit
+):
+    install_changed_fever(('attack = "expose"', ""), ("20, 1)", "20, 1, 1, 1)"))
+    server = own_server("ruleset fever\nadd Ann vigor=2\ndice manual")
+    page = visit(server)
+    expect(page.get_by_role("tab")).to_have_text(["Chart", "Forecast", "Branches", "Export"])
+    press(page, "Act Ann")
+    verbs = page.get_by_role("dialog").get_by_label("command")
+    expect(verbs).to_contain_text("cure: End someone's fever")
+    verbs.select_option(index=1)
+    press(page, "Expose")
+    expect(page.get_by_label("Pool 3: 1d20")).to_be_visible()
+    page.keyboard.type("7\n8\n9\n")
+    reaches(page, 4)
+    assert server.commands()[-1] == "expose Ann rolls 7 vs 8 vs 9"
+
+
+def test_the_form_takes_a_preset_and_names_with_spaces(server, page):
+    server.play('add "Old Troll" hp=60 defense=1', 'rule preset.hit.viper="pierce 4 poison 13"')
+    reaches(page, 9)
+    press(page, "Hit…")
+    page.get_by_label("targets").fill("old troll, John")
+    expect(page.locator(".preview")).to_have_text('hit "old troll",John')
+    page.get_by_label("preset").select_option("viper")
+    page.get_by_role("dialog").get_by_label("by").fill("Old Troll")
+    page.keyboard.press("Enter")
+    reaches(page, 10)
+    assert server.commands()[-1] == 'hit "Old Troll",John viper by="Old Troll"'
+    assert "viper" not in server.player.get("/api/form?verb=hit").text
+
+
+def test_a_fire_on_someone_who_is_down_asks_who_puts_it_out(server, page):
+    server.play("hit John burning 1 rolls 6 vs 1,1,1", "damage John 99")
+    press(page, "extinguish John by=")
+    page.get_by_role("option", name="Archer").click()
+    page.keyboard.press("Enter")
+    reaches(page, 10)
+    assert server.commands()[-1] == "extinguish John by=Archer"
+
+
+def test_typed_dice_outlast_another_writer(server, page):
+    server.play("dice manual")
+    reaches(page, 8)
+    enter(page, "hit Archer pierce 1 acid 2")
+    expect(page.get_by_label("Attack: 1d6")).to_be_focused()
+    page.keyboard.type("6\n11\n")
+    expect(page.get_by_label("Attack: 2d6")).to_be_focused()
+    server.play("note from a bot")
+    page.keyboard.type("22\n33\n")
+    expect(page.get_by_text("Your dice are kept")).to_be_visible()
+    assert server.commands()[-1] == "note from a bot"
+    press(page, "Use these")
+    reaches(page, 10)
+    assert server.commands()[-1] == "hit Archer pierce 1 acid 2 rolls 6 vs 1,1; 2,2 vs 3,3"
+
+
+def test_the_keyboard_skips_ahead_and_keeps_its_place(page):
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("tab", name="Chart")).to_be_focused()
+    john = card(page, "John").get_by_role("button", name="John", exact=True)
+    for key, place in (("t", page.locator("#scrub")), ("c", john)):
+        page.keyboard.press(key)
+        expect(place).to_be_focused()
+    page.get_by_label("cure John poison").press("Enter")
+    reaches(page, 8)
+    expect(john).to_be_focused()
+
+
+def test_the_command_box_answers_questions_or_says_where_to_look(server, page):
+    enter(page, "why john hp")
+    expect(page.get_by_role("dialog")).to_contain_text("30 → 27")
+    page.keyboard.press("Escape")
+    for line, place, text in (
+        ("odds slash 1 vs 1 --hp 3", "#panel", "5/12"),
+        ("odds coat 12", "#panel", "a question for lur-asko"),
+        ("forecast John --over 1m", "#panel", "going down"),
+        ("branches", "#panel", "main"),
+        ("show", "#notice", "The cards show"),
+        ("rules", "#notice", "help rule"),
+        ("why John", "#notice", "why NAME KEY"),
+    ):
+        enter(page, line)
+        expect(page.locator(place)).to_contain_text(text)
+    assert len(server.commands()) == 7
+
+
+def test_a_crowd_can_be_read_on_a_laptop(server, visit):
+    server.play(
+        "set Assassin at=0.5,0.5",
+        'add "Old Troll" hp=60 at=1.6,0.8',
+        "add Wolf count=2 hp=10 at=3,3",
+        "combat Assassin John",
+    )
+    page = visit(server, **LAPTOP)
+    assert card(page, "Assassin").locator("h2").bounding_box()["height"] < 30
+    room = page.get_by_role("tabpanel")
+    expect(room.locator(".chart")).to_be_in_viewport(ratio=1)
+    assert room.get_by_text("game time").bounding_box()["height"] > 12
+    marks = panel(page, "Map").locator(".token circle, .token text")
+    expect(marks).to_have_count(12)
+    expect(room).to_have_attribute("aria-busy", "false")
+    boxes = marks.evaluate_all("all => all.map((each) => each.getBoundingClientRect().toJSON())")
+    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert float(room.locator(".reach").first.get_attribute("r")) > 75
+
+
 def test_lur_asko_on_a_phone_in_the_dark(own_server, visit):
     script = 'ruleset lur-asko\nadd "Willow Ash" injury_factor=8\ncombat "Willow Ash"'
     server = own_server(script)
@@ -254,6 +374,8 @@ def test_lur_asko_on_a_phone_in_the_dark(own_server, visit):
     expect(page.get_by_role("tab", name="Map")).to_have_count(0)
     expect(page.get_by_role("button", name="Next turn")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(panel(page, "Odds")).to_contain_text("coat 12")
+    expect(page.get_by_role("tabpanel")).not_to_contain_text("poison")
     page.get_by_label('treat "Willow Ash" A').tap()
     expect(card(page, "Willow Ash")).to_contain_text("no poison")
 

@@ -1,9 +1,10 @@
 // A card for each character.
 
+import { startTyping } from "./command.js";
 import { button, byId, h, redraw, reveal } from "./dom.js";
 import { hitLabel, openHit } from "./hit.js";
 import { play } from "./play.js";
-import { chosenCard, look, looking, onTable } from "./store.js";
+import { chosenCard, look, looking, notify, onTable } from "./store.js";
 import { showWhy } from "./why.js";
 
 const opened = new Set();
@@ -16,19 +17,26 @@ const explained = (card, key, content, kind) =>
     class: `why ${kind}`, title: `Why? ${card.name}'s ${key}`, "data-focus": `${kind} ${key} ${card.name}`,
   });
 
+/** A remedy that cannot be played as it stands goes to the command box, to be finished. */
+function apply({ remedy, unfinished }) {
+  if (unfinished) return startTyping(remedy);
+  play(remedy, (message) => {
+    notify(message);
+    startTyping(`${remedy} `);
+  });
+}
+
 function remedy(badge) {
   if (!badge?.remedy) return null;
-  return button(badge.remedy.split(" ")[0], () => play(badge.remedy), {
+  return button(`${badge.remedy.split(" ")[0]}${badge.unfinished ? "…" : ""}`, () => apply(badge), {
     class: "remedy gm", title: badge.remedy, "aria-label": badge.remedy, "data-focus": badge.remedy, disabled: looking.at !== null,
   });
 }
 
-function bar(card, { key, label, value, most, thresholds }) {
+function bar(card, { key, label, value, most, thresholds, tone }) {
   const badge = card.badges.find((each) => each.key === key);
-  // A pool with thresholds is the worse the fuller; anything else is the worse the emptier.
-  const harm = thresholds.length ? value / most : 1 - value / most;
   const track = h("div", { class: "track", role: "meter", "aria-label": label, "aria-valuenow": value, "aria-valuemax": Math.max(most, value) },
-    h("div", { class: `fill ${harm >= 0.75 ? "bad" : harm >= 0.5 ? "worn" : thresholds.length ? "pool" : "sound"}`, style: { width: percent(value, most) } }),
+    h("div", { class: `fill ${tone}`, style: { width: percent(value, most) } }),
     thresholds.map(([name, level]) => h("i", { title: `${name}: ${level}`, style: { left: percent(level, most) } })));
   return h("div", { class: "bar" }, explained(card, key, badge?.text ?? `${label} ${value}`, "reading"), remedy(badge), track);
 }
@@ -48,13 +56,14 @@ function draw(card, table) {
   const acting = card.name === table.turn;
   const marks = { acting, chosen: card === chosenCard(), out: card.badges.some((badge) => badge.grave) };
   const classes = Object.keys(marks).filter((mark) => marks[mark]);
-  return h("article", { class: ["card", ...classes].join(" "), "aria-label": card.name },
+  return h("article", { class: ["card", ...classes].join(" "), "aria-label": card.name, "data-fallback": `name ${card.name}` },
     h("div", { class: "title" },
-      h("h2", {}, button(card.name, () => look({ chosen: card.name }), {
-        class: "plain", title: "Show their chart and forecast", "data-focus": `name ${card.name}`,
-      })),
-      acting && h("span", { class: "tag" }, "their turn"),
-      card.hidden && h("span", { class: "tag secret" }, "hidden"),
+      h("div", { class: "who" },
+        h("h2", {}, button(card.name, () => look({ chosen: card.name }), {
+          class: "plain", title: "Show their chart and forecast", "data-focus": `name ${card.name}`,
+        })),
+        acting && h("span", { class: "tag" }, "their turn"),
+        card.hidden && h("span", { class: "tag secret" }, "hidden")),
       hitLabel() && button(hitLabel(), () => openHit(card.word), {
         class: "gm small", "aria-label": `${hitLabel()} ${card.name}`, "data-focus": `hit ${card.name}`, disabled: looking.at !== null,
       })),

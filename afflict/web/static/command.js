@@ -4,6 +4,7 @@ import { coalesced, get } from "./api.js";
 import { byId, h, redraw } from "./dom.js";
 import { showHelp } from "./help.js";
 import { play } from "./play.js";
+import { advice, answer, questionOffers } from "./questions.js";
 
 const box = byId("command");
 const list = byId("completions");
@@ -34,7 +35,7 @@ function highlight(index) {
 
 const suggest = coalesced(async () => {
   const line = beforeCursor();
-  const completions = line ? await get("completions", { line }).catch(() => []) : [];
+  const completions = line ? [...(await get("completions", { line }).catch(() => [])), ...questionOffers(line)] : [];
   if (line !== beforeCursor() || document.activeElement !== box) return;
   offeredFor = line;
   offer(completions);
@@ -90,7 +91,8 @@ byId("command-form").onsubmit = async (event) => {
   recalled = past.length;
   box.value = "";
   offer([]);
-  const [verb, topic] = line.split(/\s+/);
-  if (verb.toLowerCase() === "help") showHelp(topic);
-  else if (!(await play(line)) && !box.value) box.value = line;
+  const [verb, topic] = line.toLowerCase().split(/\s+/);
+  if (verb === "help") return showHelp(topic);
+  const done = advice(verb) ? answer(verb, line.slice(verb.length).trim()) : await play(line);
+  if (!done && !box.value) box.value = line;
 };

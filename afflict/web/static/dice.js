@@ -11,12 +11,18 @@ function pool(typed, size, sides) {
 
 /**
  * Gives the roll as the language writes it and as it was typed, or null if the GM backs out.
- * `retry` is an earlier answer that was refused, with its `message`.
+ * `retry` is an earlier answer that did not go through, with a `message` that says why.
  */
 export function askForRoll({ prompt, pools, sides }, retry) {
-  const names = pools.length > 1 ? ["Attack", "Defense"] : ["Roll"];
+  const names = { 1: ["Roll"], 2: ["Attack", "Defense"] }[pools.length] ?? pools.map((_, index) => `Pool ${index + 1}`);
   const boxes = pools.map((size, index) =>
     textBox({ inputmode: "decimal", placeholder: size ? "auto" : "none", disabled: !size, value: retry?.typed[index] }));
+  boxes.forEach((box, index) => (box.onkeydown = (event) => {
+    const next = boxes.slice(index + 1).find((later) => !later.disabled && !later.value.trim());
+    if (event.key !== "Enter" || !next) return;
+    event.preventDefault();
+    next.focus();
+  }));
   return new Promise((resolve) => {
     const answer = (text) => {
       resolve({ text, typed: boxes.map((box) => box.value) });
@@ -26,7 +32,7 @@ export function askForRoll({ prompt, pools, sides }, retry) {
     const node = dialog(prompt, form(submit,
       h("div", { class: "fields dice" }, boxes.map((box, index) => labelled(`${names[index]}: ${pools[index]}d${sides}`, box))),
       h("p", { class: retry ? "problem" : "quiet", role: "alert" },
-        retry?.message ?? "Type the faces, as in 6 5 2. An empty box is rolled for you."),
+        retry?.message ?? "Type the faces, as in 6 5 2, then Enter. An empty box is rolled for you."),
       h("div", { class: "row" },
         h("button", { class: "primary" }, "Use these"),
         button("Auto", () => answer("auto")),

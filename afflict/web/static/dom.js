@@ -44,11 +44,16 @@ export const lines = (said) =>
   h("div", { class: "lines" }, said.map(({ text, style, depth }) =>
     h("p", { class: style, style: { marginLeft: `${Math.min(depth, 8) * 0.8}em` } }, text)));
 
-/** Replace a node's content. Whatever had the focus keeps it, by its `data-focus`. */
+/**
+ * Replace a node's content. Whatever had the focus keeps it, by its `data-focus`. If that is gone,
+ * the `data-fallback` around it names its heir.
+ */
 export function redraw(node, ...children) {
-  const focus = node.contains(document.activeElement) && document.activeElement.dataset.focus;
+  const had = node.contains(document.activeElement) && document.activeElement;
+  const heirs = had ? [had.dataset.focus, had.closest("[data-fallback]")?.dataset.fallback] : [];
   node.replaceChildren(...present(children));
-  if (focus) node.querySelector(`[data-focus="${CSS.escape(focus)}"]`)?.focus({ preventScroll: true });
+  const found = heirs.map((name) => name && node.querySelector(`[data-focus="${CSS.escape(name)}"]:not(:disabled)`));
+  found.find(Boolean)?.focus({ preventScroll: true });
 }
 
 /** Scroll a box, and never the page, until something in it shows. */

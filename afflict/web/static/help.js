@@ -2,12 +2,16 @@
 
 import { get } from "./api.js";
 import { byId, dialog, h, lines } from "./dom.js";
+import { advice } from "./questions.js";
 import { lookAt, notify, shownEntry, table } from "./store.js";
 
 const press = (id) => () => byId(id).checkVisibility() && byId(id).click();
 
 const KEYS = {
   "/": ["command box", () => byId("command").focus()],
+  c: ["cards", press("to-cards")],
+  p: ["panels", press("to-panels")],
+  t: ["timeline", press("to-timeline")],
   n: ["next turn", press("next")],
   h: ["hit", press("hit")],
   s: ["skip", press("skip")],
@@ -20,6 +24,7 @@ const KEYS = {
 };
 
 export async function showHelp(verb = null) {
+  if (advice(verb)) return notify(advice(verb), "good");
   try {
     const help = await get("help", { verb });
     const keys = Object.entries(KEYS).map(([key, [what]]) => h("li", {}, h("kbd", {}, key), what));

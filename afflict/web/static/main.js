@@ -6,6 +6,7 @@ import "./cards.js";
 import { byId } from "./dom.js";
 import "./header.js";
 import "./panels.js";
+import "./skips.js";
 import { logChanged, notify } from "./store.js";
 import "./story.js";
 

@@ -1,11 +1,15 @@
 // The map: who stands where, how far they reach, who burns, and what just jumped between them.
 
-import { byId, h, svg } from "./dom.js";
+import { h, svg } from "./dom.js";
+import { label, spread } from "./spacing.js";
 import { chosenCard, look, shownEntry, table } from "./store.js";
 import { toldEntries } from "./told.js";
 
-const CAPTION_PX = 50;
 const TOKEN = 11;
+const APART = 40;
+const EDGE = 34;
+const MOST_LETTERS = 24;
+const ruler = h("canvas").getContext("2d");
 
 /** Those who are near each other with no position stand in rings, beside everyone else. */
 function places({ positions, huddles, reach_mm: reach }) {
@@ -19,13 +23,14 @@ function places({ positions, huddles, reach_mm: reach }) {
   return at;
 }
 
-/** Place the spots so that the `framed` ones fill the drawing. Gives the pixels in a millimetre. */
-function fit(spots, framed, margin, width, height) {
+/** Fill the drawing with the `framed` spots, or the `least` span. Gives the pixels in a millimetre. */
+function fit(spots, framed, least, width, height) {
   const [[left, right], [low, high]] = ["x", "y"].map((axis) => {
     const values = framed.map((spot) => spot[axis]);
+    const margin = Math.max(least - Math.max(...values) + Math.min(...values), 0) / 2;
     return [Math.min(...values) - margin, Math.max(...values) + margin];
   });
-  const scale = Math.min((width - 40) / (right - left), (height - 20) / (high - low));
+  const scale = Math.min((width - 2 * EDGE) / (right - left), (height - 2 * EDGE) / (high - low));
   for (const spot of spots) {
     spot.cx = width / 2 + (spot.x - (left + right) / 2) * scale;
     spot.cy = height / 2 - (spot.y - (low + high) / 2) * scale;
@@ -35,48 +40,71 @@ function fit(spots, framed, margin, width, height) {
 
 /** Bowed to one side, so that a jump there and a jump back do not lie on each other. */
 function jump(from, to, number, repeats) {
-  const [dx, dy] = [to.cx - from.cx, to.cy - from.cy];
+  const [dx, dy] = [to.tx - from.tx, to.ty - from.ty];
   const length = Math.hypot(dx, dy) || 1;
   const bow = 0.3 + 0.35 * repeats;
-  const [mx, my] = [from.cx + dx / 2 + dy * bow, from.cy + dy / 2 - dx * bow];
-  const short = (TOKEN + 4) / (Math.hypot(to.cx - mx, to.cy - my) || length);
-  const [ex, ey] = [to.cx + (mx - to.cx) * short, to.cy + (my - to.cy) * short];
+  const [mx, my] = [from.tx + dx / 2 + dy * bow, from.ty + dy / 2 - dx * bow];
+  const short = (TOKEN + 4) / (Math.hypot(to.tx - mx, to.ty - my) || length);
+  const [ex, ey] = [to.tx + (mx - to.tx) * short, to.ty + (my - to.ty) * short];
   return svg("g", { class: "jump" },
-    svg("path", { d: `M${from.cx} ${from.cy}Q${mx} ${my} ${ex} ${ey}`, "marker-end": "url(#arrow)" }),
-    svg("text", { x: (from.cx + 2 * mx + ex) / 4, y: (from.cy + 2 * my + ey) / 4 + 4 }, number));
+    svg("path", { d: `M${from.tx} ${from.ty}Q${mx} ${my} ${ex} ${ey}`, "marker-end": "url(#arrow)" }),
+    svg("text", { x: (from.tx + 2 * mx + ex) / 4, y: (from.ty + 2 * my + ey) / 4 + 4 }, number));
 }
 
-function token(name, { cx, cy, z }) {
+function wording(name, z) {
+  const letters = [...name];
+  return `${letters.length > MOST_LETTERS ? `${letters.slice(0, MOST_LETTERS).join("")}…` : name}${z ? ` ↑${z / 1000} m` : ""}`;
+}
+
+/** Lines that tie a token to the spot that it was moved from, and to a name that stands apart. */
+const tethers = ({ cx, cy, tx, ty, label, placed }) => [
+  placed && Math.hypot(tx - cx, ty - cy) > 2 &&
+    [svg("line", { class: "tether", x1: cx, y1: cy, x2: tx, y2: ty }), svg("circle", { class: "spot", cx, cy, r: 2.5 })],
+  label?.distant && svg("line", { class: "tether", x1: tx, y1: ty, x2: label.x, y2: label.y }),
+];
+
+function token(name, { tx, ty, text, label }) {
   const card = table.cards.find((each) => each.name === name);
   const burning = table.ground.burning.includes(name);
   const marks = [burning && "burning", card.badges.some((badge) => badge.grave) && "out", name === table.turn && "acting"];
-  return svg("g", { class: ["token", ...marks.filter(Boolean)].join(" "), transform: `translate(${cx} ${cy})`, onclick: () => look({ chosen: name }) },
-    svg("title", {}, card.badges.map((badge) => badge.text).join(", ")),
+  return svg("g", { class: ["token", ...marks.filter(Boolean)].join(" "), transform: `translate(${tx} ${ty})`, onclick: () => look({ chosen: name }) },
+    svg("title", {}, [name, ...card.badges.map((badge) => badge.text)].join(", ")),
     burning && svg("path", { class: "flame", d: "M0 16C-22 14-19-8-11-17C-10-11-7-10-6-12C-7-20-3-26 3-30C3-19 17-16 17 0C17 10 9 16 0 16Z" }),
     svg("circle", { r: TOKEN }),
-    svg("text", { y: TOKEN + 18 }, name, z ? ` ↑${z / 1000} m` : ""));
+    label && svg("text", { x: label.x - tx, y: label.y - ty + 5 }, text));
 }
 
-async function draw(closeUp) {
+/** Where names compete for room, the chosen character and the one who is acting come first. */
+function arrange(at, box, width, height) {
+  ruler.font = `14px ${getComputedStyle(box).fontFamily}`;
+  for (const [name, spot] of at) {
+    spot.text = wording(name, spot.z);
+    spot.textWidth = ruler.measureText(spot.text).width;
+    spot.rank = name === chosenCard().name || name === table.turn ? 0 : 1;
+  }
+  label(spread([...at.values()], APART, width, height).sort((a, b) => a.rank - b.rank), TOKEN + 1, width, height);
+}
+
+async function draw(box, closeUp) {
   const [told] = await toldEntries(shownEntry(), shownEntry());
   const { ground } = table;
   const at = places(ground);
   if (!at.size) return h("p", { class: "empty" }, "Nobody here has a position, or is near anyone.");
   // Drawn at the panel's own size, so that names stay legible on a phone.
-  const { clientWidth: width, clientHeight } = byId("panel");
-  const height = Math.max(clientHeight - CAPTION_PX, 120);
+  const [width, height] = [box.offsetWidth, Math.max(box.offsetHeight - 2, 120)];
   const centre = closeUp && at.get(chosenCard().name);
-  const margin = (ground.reach_mm || 1000) * (centre ? 1.3 : 0.6);
-  const scale = fit([...at.values()], centre ? [centre] : [...at.values()], margin, width, height);
+  const scale = fit([...at.values()], centre ? [centre] : [...at.values()], 2 * (ground.reach_mm || 1000), width, height);
+  arrange(at, box, width, height);
   const jumps = (told?.jumps ?? []).filter((names) => names.every((name) => at.has(name)));
   const repeats = (index) => jumps.slice(0, index).filter((names) => `${names}` === `${jumps[index]}`).length;
   const reach = ([name, { cx, cy, placed }]) =>
     placed && svg("circle", { class: name === chosenCard().name ? "reach chosen" : "reach", cx, cy, r: ground.reach_mm * scale });
-  const huddle = (names) => svg("polygon", { class: "huddle", points: names.map((name) => `${at.get(name).cx},${at.get(name).cy}`).join(" ") });
+  const huddle = (names) => svg("polygon", { class: "huddle", points: names.map((name) => `${at.get(name).tx},${at.get(name).ty}`).join(" ") });
   return svg("svg", { class: "map", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Map of positions" },
     svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 6, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8Z" })),
     [...at].map(reach),
     ground.huddles.map(huddle),
+    [...at.values()].map(tethers),
     jumps.map(([from, to], index) => jump(at.get(from), at.get(to), index + 1, repeats(index))),
     [...at].map(([name, spot]) => token(name, spot)));
 }
@@ -87,9 +115,9 @@ export function mapPanel(update) {
   return {
     controls: h("div", { class: "row caption" }, caption, h("label", { class: "switch" }, closeUp, "close up")),
     offered: () => table.ground,
-    draw() {
+    draw(box) {
       caption.textContent = `Circles are the reach of ${table.ground.reach_mm / 1000} m. Arrows are what jumped in entry ${shownEntry()}.`;
-      return draw(closeUp.checked);
+      return draw(box, closeUp.checked);
     },
   };
 }

@@ -17,7 +17,7 @@ let open = null;
 const update = coalesced(async () => {
   const name = open;
   panel.ariaBusy = "true";
-  const content = await PANELS[name].draw().catch((problem) => h("p", { class: "problem" }, problem.message));
+  const content = await PANELS[name].draw(body).catch((problem) => h("p", { class: "problem" }, problem.message));
   if (name !== open) return;
   redraw(body, content);
   panel.ariaBusy = "false";
@@ -47,6 +47,14 @@ function show(name) {
     })));
   panel.ariaLabel = name;
   update();
+}
+
+/** Show a panel and give it, or null if this campaign has no such panel. */
+export function openPanel(name) {
+  if (!offered().includes(name)) return null;
+  show(name);
+  byId("panels").scrollIntoView({ block: "center" });
+  return PANELS[name];
 }
 
 byId("tabs").onkeydown = ({ key }) => {

@@ -4,8 +4,7 @@ import { get } from "./api.js";
 import { button, dialog, h, lines, redraw } from "./dom.js";
 import { looking } from "./store.js";
 
-export function showWhy(name, key) {
-  const { at } = looking;
+export function showWhy(name, key, { at = looking.at, all = false } = {}) {
   const body = h("div", {}, h("p", { class: "quiet" }, "Looking back…"));
   async function explain(everything) {
     try {
@@ -19,5 +18,5 @@ export function showWhy(name, key) {
   }
   dialog(`Why? ${name}'s ${key}`, body).classList.add("wide");
   body.className = "outcome";
-  explain(false);
+  explain(all);
 }
