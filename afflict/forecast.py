@@ -62,7 +62,8 @@ def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
     if combat and not combat.order:
         state.combat = None
     elif combat and combat.turn not in combat.order:
-        begun = (name for name, turn in turns(state).items() if turn.start_ms <= state.time_ms)
+        combat.place = 0  # The turn goes to the last in view whose place the clock has reached.
+        begun = (name for name, turn in turns(state).items() if turn.this_round_ms == state.time_ms)
         *earlier, combat.turn = begun
         combat.place = len(earlier)
     return state

@@ -45,20 +45,26 @@ which is a copy with no seed."""
 
 
 class Turn(NamedTuple):
-    start_ms: int
-    """When it starts in the present round, even if that has passed."""
+    """When someone's turns come, if the order stays as it is."""
+
     ahead: int
-    """How many turns from now that is: 0 for the present one, and less for one that has ended."""
+    """How many turns from now: 0 for the present one, and less for one that has ended."""
+    this_round_ms: int
+    """Now, for the present turn and for a place in the round that the clock has passed."""
+    next_round_ms: int
+    """Each later turn comes a round after this one."""
 
 
 def turns(state: AnyState) -> dict[str, Turn]:
     if (combat := state.combat) is None:
         return {}
-    length_ms, size = state.settings.round_length, len(combat.order)
-    return {
-        name: Turn(combat.round_start_ms + length_ms * place // size, place - combat.place)
-        for place, name in enumerate(combat.order)
-    }
+    length_ms, now_ms, found = state.settings.round_length, state.time_ms, {}
+    next_start_ms = max(combat.round_start_ms + length_ms, now_ms)
+    for place, name in enumerate(combat.order):
+        offset_ms, ahead = length_ms * place // len(combat.order), place - combat.place
+        start_ms = max(combat.round_start_ms + offset_ms, now_ms) if ahead else now_ms
+        found[name] = Turn(ahead, start_ms, next_start_ms + offset_ms)
+    return found
 
 
 def scratch_table(ruleset: AnyRuleset, state: AnyState) -> Table[Any, Any]:

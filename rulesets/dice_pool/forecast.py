@@ -7,6 +7,7 @@ infections are weighed over every way that their dice can fall.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from math import prod
 
 from afflict.engine import limits
 from afflict.engine.chances import Budget, TooLarge, percent
@@ -26,7 +27,7 @@ from afflict.rulesets.dice_pool.state import Fighter, World
 
 _SKIPS_MS = (DAY_MS, 3 * DAY_MS, 7 * DAY_MS, 30 * DAY_MS)
 _STEPS_A_CONTEST = 3 * 10**9
-_UNHARMED = tolls.Toll(1.0, 0.0)
+_UNHARMED = tolls.Toll(1.0, 0.0, can_fall=False, can_stand=True)
 
 
 def _without_dice(ruleset: AnyRuleset, state: World, over_ms: int) -> dict[str, list[About]]:
@@ -64,16 +65,23 @@ class _Outlook:
     def round_of(self, after_ms: int) -> int:
         return max(-(-after_ms // self.settings.round_length), 1)
 
-    def first_roll_ms(self, who: Fighter, number: int) -> int:
+    def _schedule(self, who: Fighter, number: int) -> tuple[int, int]:
+        """How often a stack rolls at once, and how long it is until it rolls once a round."""
+        state, round_ms = self.state, self.settings.round_length
+        unrolled = who.stacks[number].round < state.rounds
         if timer := who.timers.get(stack_rolls.key(number)):
-            return timer.due_ms - self.state.time_ms
+            too_soon = state.combat and timer.due_ms < state.combat.round_start_ms + round_ms
+            put_off_ms = round_ms if too_soon and not unrolled else 0
+            return 0, timer.due_ms + put_off_ms - state.time_ms
         turn = self.turns[who.name]
-        this_round = turn.ahead > 0 and who.stacks[number].round < self.state.rounds
-        start_ms = turn.start_ms + (0 if this_round else self.settings.round_length)
-        return max(start_ms - self.state.time_ms, 0)
+        this_round = unrolled and turn.ahead > 0
+        if this_round and turn.this_round_ms > state.time_ms:
+            return 0, turn.this_round_ms - state.time_ms
+        next_ms = turn.next_round_ms - state.time_ms
+        return this_round + (next_ms == 0), next_ms or round_ms
 
     def rolling(self, who: Fighter, number: int) -> tolls.Rolling:
-        stack, first_ms = who.stacks[number], self.first_roll_ms(who, number)
+        stack, (at_once, first_ms) = who.stacks[number], self._schedule(who, number)
         last_ms = end_ms = self.over_ms
         if timer := who.timers.get(stack_runs_out.key(number)):
             end_ms = min(end_ms, timer.due_ms - self.state.time_ms)
@@ -82,16 +90,20 @@ class _Outlook:
         rolls = _rolls(first_ms, self.settings.round_length, last_ms)
         # No forecast follows more rounds than this, and equal stacks should compare equal.
         rolls, rounds = min(rolls, limits.POINTS), min(self.round_of(end_ms), limits.POINTS)
-        return tolls.Rolling(contests, stack.dice, self.round_of(first_ms), rolls, rounds)
+        return tolls.Rolling(contests, stack.dice, at_once, self.round_of(first_ms), rolls, rounds)
 
 
 def _rolls(first_ms: int, interval_ms: int, last_ms: int) -> int:
     return max((last_ms - first_ms) // interval_ms + 1, 0)
 
 
-def _down_chance(standing: float, *, possible: bool) -> str:
-    """In words that do not call it certain, either way, where floating point only rounds so."""
-    return percent(min(max(1 - standing, 1e-9 * possible), 1 - 1e-9 * (standing > 0)))
+def _down_chance(*suffered: tolls.Toll) -> str:
+    """In words that call it certain, either way, only where it is."""
+    if not any(toll.can_fall for toll in suffered):
+        return percent(0)
+    if not all(toll.can_stand for toll in suffered):
+        return percent(1)
+    return percent(min(max(1 - prod(toll.standing for toll in suffered), 1e-9), 1 - 1e-9))
 
 
 class _Victim:
@@ -146,15 +158,15 @@ class _Victim:
             self._notes.append("With no defense dice, a stack is never beaten.")
         if fire and outlook.settings.fire_ignites:
             self._notes.append("Fire is taken to spread as if nobody fell before it reached them.")
-        toll = outlook.wounds(who.hp, stacks, fire, outlook.round_of(outlook.over_ms))
+        toll = outlook.wounds(who.hp, stacks, fire)
         rounds = sum(toll.going)
         self._figures |= {"mean_damage": toll.mean_loss, "mean_rounds": rounds}
         self._figures["down_chance"] = 1 - toll.standing
-        chance = _down_chance(toll.standing, possible=bool(stacks))
+        expected = f"Expect {toll.mean_loss:.1f} damage in {rounds:.1f} rounds"
+        expected += f"; fire is set to do {sum(fire)}." if fire else "."
         self._summary += [
-            f"Chance of going down: {chance}, from {who.hp} hp.",
-            f"Expect {toll.mean_loss:.1f} damage in {rounds:.1f} rounds"
-            + (f"; fire is set to do {sum(fire)}." if fire else "."),
+            f"Chance of going down: {_down_chance(toll)}, from {who.hp} hp.",
+            expected if rounds else "No roll for damage is due in that time.",
         ]
         return toll
 
@@ -182,8 +194,9 @@ class _Victim:
                     f"An infection of {wording.dice(stack.dice)} can never be beaten by a defense "
                     f"of {defense}. Only a cure ends it."
                 )
-            infections.append((holds, outlook.first_roll_ms(who, number)))
-        if not infections or not wounds.standing:
+            due_ms = who.timers[stack_rolls.key(number)].due_ms
+            infections.append((holds, due_ms - outlook.state.time_ms))
+        if not infections or not wounds.can_stand:
             return
         skips = [*_SKIPS_MS] * outlook.open_ended + [outlook.over_ms]
         for skip_ms in skips:
@@ -195,7 +208,7 @@ class _Victim:
             self._summary.append(
                 f"{'In the end' if to_the_end else f'In {duration(skip_ms)}'}, expect to lose "
                 f"{loss:.1f} of {who.max_hp} max hp; chance of being down "
-                f"{_down_chance(standing, possible=to_the_end)}."
+                f"{_down_chance(wounds, toll)}."
             )
         self._figures |= {"mean_max_hp_loss": loss, "down_chance": 1 - standing}
         if any(outlook.round_of(ms) <= len(wounds.going) for _, ms in infections):

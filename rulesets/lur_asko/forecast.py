@@ -75,10 +75,12 @@ class _Patient:
 
     def _fight(self, table: Table, who: Creature, turn: Turn, end_ms: int) -> None:
         """Take each turn that follows a timer. The clock stands still from its start to its end."""
-        round_ms = table.settings.round_length
-        turn_ms = turn.start_ms + round_ms * (turn.ahead < 0)
+        round_ms, turn_ms = table.settings.round_length, turn.next_round_ms
+        if turn.ahead >= 0 and turn.this_round_ms <= end_ms:
+            table.advance(turn.this_round_ms)
+            self.ruleset.turn_ended(table, who, _NO_CAUSE)
         while turn_ms <= end_ms:
-            table.advance(max(turn_ms, table.now_ms))
+            table.advance(turn_ms)
             self.ruleset.turn_ended(table, who, _NO_CAUSE)
             due_ms = min((timer.due_ms for timer in who.timers.values()), default=end_ms + 1)
             turn_ms += round_ms * max(-((turn_ms - due_ms) // round_ms), 1)

@@ -1,7 +1,9 @@
 """Forecasts against what then really happens."""
 
 import json
+from contextlib import suppress
 from math import sqrt
+from random import Random
 
 import msgspec
 import pytest
@@ -180,6 +182,102 @@ def test_a_lur_asko_timeline_is_what_then_happens(points, breath, order, turns):
     ]
     cleared = [e.time_ms - coming.time for e in events if e.tag == "halved" and not e.after]
     assert cleared == [each.after_ms for each in timeline if "clears" in each.what]
+
+
+@pytest.mark.parametrize(
+    ("breath", "order", "changes"),
+    [
+        (61, "M1 K", "join M2 after=M1\njoin M3 after=M1\njoin M4 after=M1"),
+        (30, "M1 K M2", "leave M2"),
+    ],
+)
+def test_the_present_turn_ends_now_wherever_its_place_has_moved(breath, order, changes):
+    script = f"""
+        ruleset lur-asko
+        add K injury_factor=10 breath={breath}s
+        add M injury_factor=10 count=4
+        combat {order}
+        next
+        dose K A50
+        {changes}"""
+    assert prospect(script, "K").figures["dies_after_ms"] == breath * 1000
+    assert play_script(f"{script}\nnext 70").sheets()["characters"]["K"]["dead"]
+
+
+def shuffled_fight(seed, opening, harm):
+    """A fight among P1 to P4 whose order and round length keep changing."""
+    random, campaign = Random(seed), play_script(f"{opening}\ncombat P1 P2 P3")
+    for _ in range(random.randint(4, 16)):
+        who, other = random.sample(["P1", "P2", "P3", "P4"], 2)
+        lines = [f"join {who} after={other}", f"delay {who} after={other}", f"leave {who}"]
+        lines += [f"rule round_length={random.choice([1, 2, 5, 12])}s", "next", "next"]
+        lines += [harm.format(who=who, points=random.randint(30, 90))] * 2
+        with suppress(Refused):
+            campaign.submit(random.choice(lines))
+    return campaign
+
+
+def played_on(campaign, over_ms):
+    """The events of that much more play, each with how long it took to come."""
+    start_ms, events = campaign.view().state().time_ms, []
+    while (state := campaign.view().state()).time_ms <= start_ms + over_ms:
+        events += campaign.submit("next 8" if state.combat else "wait 1m").events
+    return [(e.time_ms - start_ms, e) for e in events if e.time_ms <= start_ms + over_ms]
+
+
+def test_lur_asko_is_what_then_happens_however_the_order_has_changed():
+    opening = "ruleset lur-asko half_life.A=11s\nadd P count=4 injury_factor=10 breath=13s"
+    for seed in range(120):
+        campaign = shuffled_fight(seed, opening, "dose {who} A{points}")
+        coming, events = forecast(campaign.view(), over="30s"), played_on(campaign, 30_000)
+        for name, each in coming.characters.items():
+            told = [(m.after_ms, m.what) for m in each.timeline]
+            assert [(ms, what) for ms, what in told if "degree" in what or "dies" in what] == [
+                (ms, event.tell())
+                for ms, event in events
+                if event.tag in ("degree_changed", "died") and event.who == name
+            ], seed
+
+
+def test_stacks_roll_as_often_as_in_play_however_the_order_has_changed():
+    # With no defense dice, every die of every roll does damage.
+    opening = "ruleset dice-pool\nadd P count=4 hp=9999 defense=0"
+    spans = (1, 1000, 2500, 5000, 6000, 13_000)
+    for seed in range(120):
+        campaign = shuffled_fight(seed, opening, "hit {who} poison 1")
+        forecasts = {ms: forecast(campaign.view(), over=f"{ms}ms") for ms in spans}
+        hurts = [(ms, e) for ms, e in played_on(campaign, spans[-1]) if e.tag == "damaged"]
+        for over_ms, coming in forecasts.items():
+            for name, each in coming.characters.items():
+                taken = sum(e.amount for ms, e in hurts if e.who == name and ms <= over_ms)
+                assert each.figures["mean_damage"] == taken, (seed, over_ms, name)
+
+
+@pytest.mark.parametrize(
+    ("traits", "effect", "dice", "over", "chance"),
+    [
+        ("hp=30 defense=3", "poison", 2, "1s", "0%"),
+        ("hp=30 defense=3", "poison", 2, "78s", "0%"),  # Thirteen rolls do at most 26 of the 28.
+        ("hp=30 defense=3", "poison", 2, "84s", "<0.01%"),
+        ("hp=30 defense=3", "disease", 1, "29d", "0%"),
+        ("hp=30 defense=3", "disease", 1, "30d", "<0.01%"),
+        ("hp=100 defense=10", "acid", 40, "1h", "100%"),  # The unopposed do 30 + 20 + 10.
+        ("hp=101 defense=10", "acid", 40, "1h", ">99.99%"),
+    ],
+)
+def test_only_what_is_certain_is_called_so(traits, effect, dice, over, chance):
+    rolls = f"{','.join('6' * dice)} vs {','.join('1' * int(traits.rpartition('=')[2]))}"
+    script = f"ruleset dice-pool\nadd Jo {traits}\nhit Jo {effect} {dice} rolls {rolls}"
+    assert (
+        chance in prospect(script, "Jo", over=over).summary[0].rstrip(".").replace(",", "").split()
+    )
+
+
+def test_no_rounds_are_counted_in_which_nothing_is_due():
+    script = "ruleset dice-pool\nadd Jo hp=30 defense=3\nhit Jo poison 2 rolls 6,6 vs 1,1,1"
+    assert prospect(script, "Jo", over="1s").summary[1] == "No roll for damage is due in that time."
+    spans = ("1s", "6s", "11s")
+    assert [prospect(script, "Jo", over=over).figures["mean_rounds"] for over in spans] == [0, 1, 1]
 
 
 def test_a_ruleset_without_a_forecaster_has_its_timers_listed(monkeypatch):

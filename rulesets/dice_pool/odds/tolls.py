@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from afflict.engine.chances import Budget
 from afflict.rulesets.dice_pool.odds.contests import Contests
@@ -22,17 +23,41 @@ class Rolling(NamedTuple):
 
     contests: Contests
     dice: int
+    at_once: int
+    """The rolls that come before any time passes. They count in round 1."""
     first_round: int
     rolls: int
-    """The most that there is time for."""
+    """The most that there is time for, besides those."""
     last_round: int
     """The one in which it runs out, or the forecast does."""
+
+    def rolls_in(self, round_: int) -> int:
+        return self.at_once * (round_ == 1) + (0 <= round_ - self.first_round < self.rolls)
+
+    @property
+    def last_rolled(self) -> int:
+        """The round of its last roll, or 0 if it has none."""
+        return self.first_round + self.rolls - 1 if self.rolls else min(self.at_once, 1)
+
+    @property
+    def most_damage(self) -> int:
+        return self.dice * (self.at_once + self.rolls)
+
+    @property
+    def least_damage(self) -> int:
+        """Where only the unopposed dice succeed."""
+        if not (defense := self.contests.defense):
+            return self.most_damage
+        return sum(range(self.dice - defense, 0, -defense)[: self.at_once + self.rolls])
 
 
 class Toll(NamedTuple):
     standing: float
     """The chance that it does not fell the victim."""
     mean_loss: float
+    can_fall: bool
+    can_stand: bool
+    """Worked out in whole numbers, since floating point cannot tell a tiny chance from none."""
     going: tuple[float, ...] = ()
     """The chance that it is not over after 0, 1, 2… rounds."""
 
@@ -48,21 +73,21 @@ def _together(parts: Iterable[Chances], limit: int, budget: Budget) -> Chances:
     return total
 
 
-def _toll(chances: Chances, certain: int, each: int, most: int) -> Toll:
-    """From the chances of so many losses of `each`, on top of a `certain` one."""
-    standing = float(chances.sum())
-    loss = float(chances @ (certain + each * np.arange(len(chances))))
-    return Toll(standing, loss + (1 - standing) * most)
+def _toll(chances: Chances, losses: ArrayLike, fatal: int, least: int, most: int) -> Toll:
+    """From the chances of each loss short of a `fatal` one, and the bounds of all losses."""
+    standing = float(chances.sum()) if most >= fatal else 1.0
+    loss = float(np.dot(chances, losses)) + (1 - standing) * fatal
+    return Toll(standing, loss, can_fall=most >= fatal, can_stand=least < fatal)
 
 
-def wounds(hp: int, stacks: Sequence[Rolling], fire: Sequence[int], rounds: int) -> Toll:
-    """Poison and acid, with the `fire` damage of each round from the first, for so many rounds."""
-    budget = Budget(_STEPS)
+def wounds(hp: int, stacks: Sequence[Rolling], fire: Sequence[int]) -> Toll:
+    """Poison and acid, with the `fire` damage of each round from the first."""
+    budget, rounds = Budget(_STEPS), max([len(fire), *(stack.last_rolled for stack in stacks)])
     declines = [Decline(stack.contests, stack.dice, hp, budget) for stack in stacks]
     going, burnt = [1.0], 0
     for round_ in count(1):
         for stack, decline in zip(stacks, declines, strict=True):
-            if 0 <= round_ - stack.first_round < stack.rolls:
+            for _ in range(stack.rolls_in(round_)):
                 decline.roll()
         burnt += sum(fire[round_ - 1 : round_])
         standing = _together((each.damage for each in declines), hp - burnt, budget)
@@ -71,7 +96,10 @@ def wounds(hp: int, stacks: Sequence[Rolling], fire: Sequence[int], rounds: int)
         if still < NEGLIGIBLE or round_ >= rounds:
             break
         going.append(still)
-    return _toll(standing, burnt, 1, hp)._replace(going=tuple(going))
+    least = sum(fire) + sum(stack.least_damage for stack in stacks)
+    most = sum(fire) + sum(stack.most_damage for stack in stacks)
+    toll = _toll(standing, burnt + np.arange(len(standing)), hp, least, most)
+    return toll._replace(going=tuple(going[:rounds]))
 
 
 def frozen(stacks: Sequence[Rolling]) -> float:
@@ -83,7 +111,7 @@ def frozen(stacks: Sequence[Rolling]) -> float:
         thawed = 1.0
         for stack, decline in zip(stacks, declines, strict=True):
             if round_ < stack.last_round:
-                if 0 <= round_ - stack.first_round < stack.rolls:
+                for _ in range(stack.rolls_in(round_)):
                     decline.roll(harmful=False)
                 thawed *= 1 - decline.going
         mean += (still := 1 - thawed)
@@ -92,7 +120,7 @@ def frozen(stacks: Sequence[Rolling]) -> float:
     return mean
 
 
-def wasting(max_hp: int, loss: int, infections: Iterable[tuple[float, int]]) -> Toll:
+def wasting(max_hp: int, loss: int, infections: Sequence[tuple[float, int]]) -> Toll:
     """Infections, each as the chance that a roll leaves it standing, and its number of rolls."""
     fatal, certain, parts = -(-max_hp // loss), 0, []
     for holds, rolls in infections:
@@ -101,4 +129,6 @@ def wasting(max_hp: int, loss: int, infections: Iterable[tuple[float, int]]) -> 
             continue
         at_least = holds ** np.arange(min(rolls, fatal, int(40 / (1 - holds))) + 1)
         parts.append(at_least - np.append(at_least[1:], 0))
-    return _toll(_together(parts, fatal - certain, Budget(_STEPS)), certain * loss, loss, max_hp)
+    chances = _together(parts, fatal - certain, Budget(_STEPS))
+    losses, most = (certain + np.arange(len(chances))) * loss, sum(n for _, n in infections) * loss
+    return _toll(chances, losses, max_hp, certain * loss, most)
