@@ -140,6 +140,26 @@ def test_an_infection_keeps_its_dice():
     assert exact(question, "unbeatable_chance") == contest(3, 2).probability(3)
 
 
+@pytest.mark.parametrize("hp", [1, 3, 4])
+def test_those_whom_the_hit_fells_keep_the_infection(hp):
+    def day(size):
+        return contest(size, 3).map(lambda score: size * bool(score)) if 0 < size < hp else size
+
+    question, hit = f"disease 4 vs 3 days=2 hp={hp}", contest(4, 3)
+    assert exact(question, "unbeatable_chance") == hit.probability(4)
+    assert exact(question, "infected_chance") == hit.map(day, repeat=2).probability(">", 0)
+    assert odds(question).never_ends
+
+
+def test_an_infection_that_always_fells_is_always_kept():
+    answer = odds("disease 5 vs 1 hp=4")
+    assert answer.figures["infected_chance"].fraction == 1
+    assert answer.figures["unbeatable_chance"].fraction == 1
+    assert answer.figures["mean_max_hp_loss"].fraction == 0
+    assert answer.never_ends
+    assert odds("freezing 5 vs 0 hp=4").never_ends
+
+
 def test_coating():
     # TN 8 on a d20: 1 to 8 coat, 1 to 3 keep the container, and 18 to 20 miss by 10.
     figures = {key: figure.fraction for key, figure in odds("coat 8").figures.items()}

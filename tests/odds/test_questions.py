@@ -49,6 +49,31 @@ def test_the_players_cannot_ask_about_the_hidden():
 
 
 @pytest.mark.parametrize(
+    ("preset", "asked", "meant"),
+    [
+        ("pierce 4 poison 5 by=John force", "vs John", "pierce 4 poison 5 vs John"),
+        ("freezing 4 skill=2", "vs 1-2", "freezing 4 vs 1-2 skill=2"),
+        ("freezing 4 skill=2", "vs 3 skill=3", "freezing 4 vs 3 skill=3"),
+        ("acid 3 on=mail skill=2", "vs 3", "acid 3 vs 3"),
+    ],
+)
+def test_a_preset_stands_for_its_hit(preset, asked, meant):
+    view = play_script(f'{TABLE}rule preset.hit.bite="{preset}"').view()
+    answer, spelled_out = odds(f"Bite {asked}", view=view), odds(meant, view=view)
+    assert (answer.figures, answer.rows) == (spelled_out.figures, spelled_out.rows)
+
+
+@pytest.mark.parametrize("name", ["secretbite", "secretbit"])
+def test_the_players_cannot_tell_that_a_preset_exists(name):
+    def told(script):
+        with pytest.raises(Refused) as refusal:
+            odds(f"{name} vs 3", view=play_script(script).view(player=True))
+        return str(refusal.value)
+
+    assert told(f'{TABLE}rule preset.hit.secretbite="poison 5"') == told(TABLE)
+
+
+@pytest.mark.parametrize(
     "question", ["poison 2 vs 0", "acid 1 vs 0 hp=5", "freezing 1 vs 0", "disease 4 vs 3", "coat 0"]
 )
 def test_it_says_when_something_never_ends(question):

@@ -18,9 +18,14 @@ from afflict.engine.chances import (
     check_rows,
     percent,
 )
+from afflict.engine.grammar import Grammar
 from afflict.engine.kinds import NAME, Number, Percent
+from afflict.engine.presets import presets_for
 from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.words import split_words, unquoted
 from afflict.events.event import AnyState
+from afflict.events.wording import folded
+from afflict.rulesets.dice_pool.attack import Hit
 from afflict.rulesets.dice_pool.contest import defense_against
 from afflict.rulesets.dice_pool.odds.contests import Contests
 from afflict.rulesets.dice_pool.odds.strikes import Strike, Terms
@@ -38,6 +43,18 @@ class _Part(NamedTuple):
     dice: range | None
     """None where the question asks how many."""
     against: str | None
+
+
+def _spelled_out(question: Question) -> Question:
+    """A `hit` preset in place of its name. The players' state has none."""
+    (name, *rest), options, state = question
+    if not (preset := presets_for(Hit.verb, state).get(folded(unquoted(name)))):
+        return question
+    hit = Grammar(Hit, {}).read(split_words(preset), state, filled=1)
+    words = [str(hit[key]) for key in ("effect", "dice", "then", "then_dice") if key in hit]
+    if "skill" in hit and "freezing" in words:
+        options = {"skill": hit["skill"]} | options
+    return Question([*words, *rest], options, state)
 
 
 def _parts(words: list[str], state: AnyState) -> list[_Part]:
@@ -126,7 +143,7 @@ def _check_options(question: Question, last: _Part, hp: int | None) -> None:
 
 
 def _answer(question: Question) -> list[Case]:
-    words, options, state = question
+    words, options, state = question = _spelled_out(question)
     *first, last = _parts(words, state)
     assert last.against is not None
     defenses, victim = _defenses(last.against, last.effect, state)

@@ -117,13 +117,17 @@ class Strike:
             for score in range(self._contests.fewest(self._dice), self._dice + 1)
         )
 
-    def _first_stacks(self) -> list[int]:
-        """The ways for the hit to leave each size of stack on someone who still stands."""
-        stacks, hp = [0] * (self._dice + 1), self._terms.hp
+    def _first_stacks(self) -> tuple[list[int], list[int]]:
+        """The ways for the hit to leave each size of stack: on the standing, and on anyone.
+
+        Those whom it fells keep their stacks, but do not roll them.
+        """
+        rolled, kept, hp = [0] * (self._dice + 1), [0] * (self._dice + 1), self._terms.hp
         for taken, score, ways in self._first_rolls():
+            kept[score] += ways
             if hp is None or taken + score < hp:
-                stacks[score] += ways
-        return stacks
+                rolled[score] += ways
+        return rolled, kept
 
     def _chain(self) -> None:
         contests, hp = self._contests, self._terms.hp
@@ -142,7 +146,7 @@ class Strike:
         elif self._never_ends:
             self._figures["mean_damage"] = Figure.mean("mean damage", None)
         else:
-            stacks = self._first_stacks()
+            stacks, _ = self._first_stacks()
             damage = _mean(self._hit_damage()) + chains.damage(contests, stacks) / self._throws
             self._figures["mean_damage"] = Figure.mean("mean damage", damage)
             rounds = chains.rolls(contests, stacks) / self._throws
@@ -190,15 +194,16 @@ class Strike:
                 self._distributions[key] = Distribution.roughly(key, chances)
 
     def _freeze(self) -> None:
-        contests, skill, stacks = self._contests, self._terms.skill, self._first_stacks()
+        contests, skill, (stacks, _) = self._contests, self._terms.skill, self._first_stacks()
         if self._terms.hp:
             self._notes.append("Someone whom the hit fells counts as frozen for no rounds.")
         if skill:
             frozen = chains.still_stacked(contests, stacks, self._throws, skill - 1)
             self._report("rounds", "rounds frozen", _from_at_least(frozen))
-        elif not contests.defense and any(stacks[1:]):
+        elif not contests.defense:
             self._cannot_end("With no defense dice and no skill=N, it can never be beaten")
-            self._figures["mean_rounds"] = Figure.mean("mean rounds frozen", None)
+            rounds = None if any(stacks[1:]) else Fraction()
+            self._figures["mean_rounds"] = Figure.mean("mean rounds frozen", rounds)
         else:
             rounds = chains.rolls(contests, stacks) / self._throws
             self._figures["mean_rounds"] = Figure.mean("mean rounds frozen", rounds)
@@ -206,7 +211,7 @@ class Strike:
             self._draw_roughly(harmful=False)
 
     def _infection(self) -> None:
-        contests, stacks = self._contests, self._first_stacks()
+        contests, (stacks, kept) = self._contests, self._first_stacks()
         settings, max_hp, days = self._terms.settings, self._terms.max_hp, self._terms.days
         rolls = days * DAY_MS // settings.disease_interval
         fatal = -(-max_hp // settings.disease_loss) if max_hp else rolls + 1
@@ -223,9 +228,10 @@ class Strike:
         if max_hp:
             felled = self._figures["down_chance"].fraction or Fraction()
             self._report_down(felled + losses.get(max_hp, 0))
-        still = Figure.chance("chance of still being infected", infected[-1])
+        waiting = Fraction(sum(kept[1:]) - sum(stacks[1:]), self._throws)
+        still = Figure.chance("chance of still being infected", infected[-1] + waiting)
         self._figures["infected_chance"] = still
-        unbeatable = Fraction(sum(stacks[contests.defense + 1 :]), self._throws)
+        unbeatable = Fraction(sum(kept[contests.defense + 1 :]), self._throws)
         label = "chance that it cannot be beaten"
         self._figures["unbeatable_chance"] = Figure.chance(label, unbeatable)
         if unbeatable:
