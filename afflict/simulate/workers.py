@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
@@ -49,8 +50,11 @@ def local_crew(size: int) -> Iterator[Crew]:
         yield Crew(None, 1)
         return
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(size, initializer=_leave_ctrl_c_to_the_parent)
+    # A fork starts sooner, but would inherit any lock that another thread holds, and wait for ever.
+    context = get_context("spawn" if threading.active_count() > 1 else None)
+    pool = ProcessPoolExecutor(size, context, _leave_ctrl_c_to_the_parent)
     try:
         pool.submit(int).result()  # Start them now, before a progress bar has a thread to fork.
         yield Crew(pool, size)

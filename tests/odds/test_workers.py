@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 
@@ -60,6 +61,15 @@ def test_without_dask_it_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(AfflictError, match=r"afflict\[cluster\]"):
         simulate(SCRIPT, 5, scheduler=LOOPBACK)
+
+
+def test_a_process_with_other_threads_is_not_forked(monkeypatch):
+    monkeypatch.setattr(os, "fork", lambda: pytest.fail("a lock may be held for ever in a fork"))
+    found = []
+    thread = threading.Thread(target=lambda: found.append(simulate(SCRIPT, 20, workers=2)))
+    thread.start()
+    thread.join()
+    assert found == [simulate(SCRIPT, 20, workers=1)]
 
 
 def test_ctrl_c_is_quiet_and_leaves_no_worker(tmp_path):
