@@ -9,15 +9,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afflict.campaign import ruleset_named_by
-from afflict.engine.expect import is_expectation
 from afflict.engine.refusals import Malformed, Refused
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.setup import Seed
 from afflict.engine.words import tidy
-from afflict.events.event import AnyState, Rolled
+from afflict.events.event import AnyState
+from afflict.events.shared import Seeded
 from afflict.forecast import future_state
 from afflict.rulesets import find_ruleset
-from afflict.simulate.runs import Run, Step
+from afflict.simulate.pilot import Pilot
+from afflict.simulate.runs import Readings, Run, Step
 from afflict.view import View
 
 _UNDOES = re.compile(r"(?:expect refused .*)?(?:undo|redo)\b", re.IGNORECASE)
@@ -28,6 +28,7 @@ class Plan(NamedTuple):
 
     ruleset_name: str
     steps: tuple[Step, ...]
+    readings: Readings
     settled: int
     """How many steps come before the first roll, and so are already part of `start`."""
     start: bytes
@@ -42,7 +43,7 @@ class Plan(NamedTuple):
         return find_ruleset(self.ruleset_name)
 
     def begin(self, seed: int) -> Run:
-        return Run(self.ruleset, self.start, seed, remembers=self.undoes)
+        return Run(self.ruleset, self.start, seed, self.readings, remembers=self.undoes)
 
 
 @contextmanager
@@ -54,14 +55,14 @@ def _at_line(name: str, number: int) -> Iterator[None]:
         raise
 
 
-def _tidy_lines(lines: Iterable[str], name: str) -> list[tuple[int, str]]:
+def _tidy_lines(lines: Iterable[str], name: str) -> list[Step]:
     tidied, unread = [], iter(lines)
     for number in count(1):
         with _at_line(name, number):  # Reading a line may fail too.
             if (line := next(unread, None)) is None:
                 break
             if text := tidy(line):
-                tidied.append((number, text))
+                tidied.append(Step.of(number, text))
     return tidied
 
 
@@ -86,44 +87,34 @@ def read_plan(script: Iterable[str], name: str, view: View | None, at: int | Non
     elif view is not None:
         raise Malformed('say what happens next, as in --then "wait 1h"')
     elif lines:
-        with _at_line(name, lines[0][0]):
-            ruleset = ruleset_named_by(lines[0][1])
+        with _at_line(name, lines[0].line):
+            ruleset = ruleset_named_by(lines[0].text)
         state = ruleset.new_state()
     else:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
     return _rehearse(lines, name, ruleset, ruleset.pack_state(state))
 
 
-def _rehearse(lines: list[tuple[int, str]], name: str, ruleset: AnyRuleset, start: bytes) -> Plan:
-    """Play it once, on past any refusal, since a line is read in the light of those before it."""
-    undoes = any(_UNDOES.match(text) for _, text in lines)
-    pilot, steps = Run(ruleset, start, 0, remembers=undoes), list[Step]()
-    settled, seed, events, rolled = 0, None, 0, False
-    for number, text in lines:
-        with _at_line(name, number):
-            if is_expectation(text):
-                pilot.holds(text)
-                steps.append(Step(number, text, None))
-                continue
-            command, _, rolls = ruleset.language.parse(text, pilot.state)
-            steps.append(Step(number, text, command, rolls))
-            try:
-                happened = pilot.play(steps[-1])
-            except Malformed:
-                raise
-            except Refused:
-                if rolled := rolled or pilot.failed_half_way:
-                    continue
-                break  # No die had a say, so no run gets further.
-        seed = command.seed if isinstance(command, Seed) else seed
-        rolled = rolled or any(isinstance(event, Rolled) for event in happened)
-        if rolled or undoes or settled < len(steps) - 1:
+def _rehearse(steps: list[Step], name: str, ruleset: AnyRuleset, start: bytes) -> Plan:
+    """Play it once, to find its typos, how much of it no die touches, and the work in the rest."""
+    undoes, readings = any(_UNDOES.match(step.text) for step in steps), Readings()
+    pilot = Pilot(lambda seed: Run(ruleset, start, seed, readings, remembers=undoes))
+    settled, seed, events = 0, None, 0
+    for index, step in enumerate(steps):
+        with _at_line(name, step.line):
+            happened = pilot.take(step)
+        if happened is None:
+            del steps[index + 1 :]
+            break
+        seed = next((event.seed for event in happened if isinstance(event, Seeded)), seed)
+        if pilot.rolled or undoes or step.expects or settled < index:
             events += len(happened) + 10
         else:
             settled += 1
-    opening = Run(ruleset, start, 0, remembers=False)
+    opening = Run(ruleset, start, 0, readings, remembers=False)
     for step in steps[:settled]:
         opening.play(step)
-    effort = events + 10 * (len(pilot.state.characters) + 1)
-    start = ruleset.pack_state(opening.state)
-    return Plan(ruleset.name, tuple(steps), settled, start, undoes, seed, effort)
+    effort = events + 10 * (len(pilot.run.state.characters) + 1)
+    unsettled = {step: readings[step] for step in steps[settled:] if step in readings}
+    opened = ruleset.pack_state(opening.state)
+    return Plan(ruleset.name, tuple(steps), unsettled, settled, opened, undoes, seed, effort)

@@ -20,15 +20,15 @@ def _with_dice(command: str, events: Iterable[Event]) -> str:
 
 def from_script(plan: Plan, seed: int) -> Iterator[str]:
     for step in plan.steps:
-        if step.command is None:
+        if step.expects:
             yield f"# {step.text}"  # It would stop the script in a run where it does not hold.
-        elif isinstance(step.command, SetDice):
+        elif step.verb == SetDice.verb:
             yield "dice auto"
-        elif isinstance(step.command, Seed):
+        elif step.verb == Seed.verb:
             yield f"seed {seed}"
         else:
             yield step.text
-        if isinstance(step.command, Begin) and plan.seed is None:
+        if step.verb == Begin.verb and plan.seed is None:
             yield f"seed {seed}"
 
 
@@ -46,7 +46,7 @@ def from_log(plan: Plan, seed: int, view: View, at: int | None) -> Iterator[str]
     run = plan.begin(seed)
     for index, (step, line) in enumerate(zip(plan.steps, from_script(plan, seed), strict=False)):
         try:
-            played = step.command is not None and index >= plan.settled
+            played = not step.expects and index >= plan.settled
             yield _with_dice(line, run.play(step) if played else ())
         except Refused:
             yield line

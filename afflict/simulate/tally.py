@@ -57,11 +57,11 @@ def play(plan: Plan, seed: int, tally: Tally) -> tuple[Run, Refused | None]:
     run = plan.begin(seed)
     for index in range(plan.settled, len(plan.steps)):
         step = plan.steps[index]
-        if step.command is None:
-            _note(tally, (EXPECTED, index), run.holds(step.text), 1, seed)
-            continue
         try:
-            run.play(step)
+            if step.expects:
+                _note(tally, (EXPECTED, index), run.holds(step.text), 1, seed)
+            else:
+                run.play(step)
         except Refused as refusal:
             _note(tally, (REFUSED,), index, 1, seed)
             return run, refusal

@@ -63,6 +63,62 @@ def test_each_run_is_real_play_with_that_seed_undo_and_redo_included():
     assert jo["poison"].mean == pytest.approx(mean(sum(sheet["poison"]) for sheet in played))
 
 
+def assert_runs_are_real_play(script, seeds):
+    """Gives how many of them were refused."""
+    opening, *lines = script.splitlines()
+    refusals = 0
+    for seed in seeds:
+        campaign, refused = play_script(f"{opening}\nseed {seed}"), 0
+        try:
+            for line in lines:
+                campaign.submit(line)
+        except Refused:
+            refused = 1
+        found, real = simulate(script, 1, seed=seed), campaign.sheets()
+        assert (found.refused, found.time.mean) == (refused, real["time"]), seed
+        hps = {name: sheet["hp"].mean for name, sheet in found.characters.items()}
+        assert hps == {name: sheet["hp"] for name, sheet in real["characters"].items()}, seed
+        refusals += refused
+    return refusals
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "rule round_length=10s | hit Al pierce 1 by=Al | undo | wait 2 rounds",
+        "add Wolf hp=5 defense=1 | hit Wolf pierce 1 by=Al | undo | damage Wolf 1",
+        'rule preset.hit.nip="pierce 1" | hit Al nip by=Al | undo | redo | undo | hit Al nip',
+        "add Wolf hp=5 | hit Al pierce 1 by=Al | undo | undo | add WOLF hp=7 | damage wolf 1",
+    ],
+)
+def test_a_line_is_read_as_in_the_runs_that_reach_it(lines):
+    script = f"ruleset dice-pool | add Al hp=2 defense=1 | hit Al pierce 2 | {lines}"
+    assert 0 < assert_runs_are_real_play(script.replace(" | ", "\n"), range(12)) < 12
+
+
+@pytest.mark.parametrize("rolls", ["", "rolls 1 vs 6"])
+def test_even_where_the_dice_decide_whether_the_cast_changes(rolls):
+    # Removing Imp1 starts Al's turn, which calls for a roll only where the poison took hold.
+    script = f"""ruleset dice-pool
+        add Al hp=9 defense=1
+        add Imp1 hp=3
+        hit Al poison 1
+        combat Imp1 Al
+        remove Imp1 {rolls}
+        add IMP count=2 hp=5
+        damage imp1 1
+        damage imp2 2"""
+    assert bool(assert_runs_are_real_play(script, range(12))) == bool(rolls)
+
+
+@pytest.mark.parametrize("lines", ["undo", "add Al hp=1\nundo rolls 6"])
+def test_an_undo_that_play_refuses_is_refused(lines):
+    script = f"ruleset dice-pool\n{lines}"
+    with pytest.raises(Refused):
+        play_script(script)
+    assert simulate(script, 3).refused == 3
+
+
 def test_the_interval_for_a_share():
     assert wilson(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert wilson(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)

@@ -1,0 +1,64 @@
+"""A trial run, which tells a typo from a refusal that depends on the dice."""
+
+from collections.abc import Callable
+
+from afflict.engine.refusals import Malformed, Refused
+from afflict.events.event import Event, Rolled
+from afflict.simulate.runs import Run, Step
+
+_MOST_SEEDS = 200
+_MOST_EVENTS = 200_000
+"""Spent on other seeds, so that a typo late in a long script is still reported promptly."""
+
+
+class Pilot:
+    """Goes on past a refusal, since other seeds may get further and meet a typo there."""
+
+    def __init__(self, begin: Callable[[int], Run]) -> None:
+        self._begin, self._steps, self._events = begin, list[Step](), 0
+        self.run, self.rolled = begin(0), False
+
+    def take(self, step: Step) -> tuple[Event, ...] | None:
+        """What happened, or None if no run gets further. Raises `Refused` for a typo."""
+        self._steps.append(step)
+        try:
+            happened = self._try(step)
+        except Refused:
+            # A name looks like a typo if the command that brought it in was passed over.
+            if not (self.rolled and (luckier := self._luckier())):
+                raise
+            self.run, happened = luckier, ()
+        self.rolled = self.rolled or any(isinstance(event, Rolled) for event in happened or ())
+        self._events += len(happened or ()) + 1
+        return happened
+
+    def _try(self, step: Step) -> tuple[Event, ...] | None:
+        if step.expects:
+            self.run.holds(step.text)
+            return ()
+        self.run.read(step)
+        try:
+            return self.run.play(step)
+        except Malformed:
+            raise
+        except Refused:
+            self.rolled = self.rolled or self.run.failed_half_way
+        if not self.rolled:
+            return None
+        self.run.pass_over()
+        return ()
+
+    def _luckier(self) -> Run | None:
+        """A real run that gets through every step so far."""
+        for seed in range(1, min(_MOST_SEEDS, _MOST_EVENTS // (self._events + 1)) + 1):
+            run = self._begin(seed)
+            try:
+                for step in self._steps:
+                    if step.expects:
+                        run.holds(step.text)
+                    else:
+                        run.play(step)
+            except Refused:
+                continue
+            return run
+        return None
