@@ -13,12 +13,12 @@ const ruler = h("canvas").getContext("2d");
 
 /** Those who are near each other with no position stand in rings, beside everyone else. */
 function places({ positions, huddles, reach_mm: reach }) {
-  const at = new Map(positions.map(([name, [x, y, z]]) => [name, { x, y, z, placed: true }]));
+  const at = new Map(positions.map(([name, [x, y, z]]) => [name, { name, x, y, z, placed: true }]));
   const [rightmost = { x: 0, y: 0 }] = [...at.values()].sort((a, b) => b.x - a.x);
   huddles.map((huddle) => huddle.filter((name) => !at.has(name))).forEach((ring, column) =>
     ring.forEach((name, index) => {
       const angle = (2 * Math.PI * index) / ring.length;
-      at.set(name, { x: rightmost.x + reach * (2.5 * (column + 1) + Math.cos(angle) / 2), y: rightmost.y + (reach * Math.sin(angle)) / 2 });
+      at.set(name, { name, x: rightmost.x + reach * (2.5 * (column + 1) + Math.cos(angle) / 2), y: rightmost.y + (reach * Math.sin(angle)) / 2 });
     }));
   return at;
 }
@@ -39,17 +39,18 @@ function fit(spots, framed, least, width, height) {
 }
 
 /** Bowed to one side, so that a jump there and a jump back do not lie on each other. */
-function jump(from, to, number, repeats) {
+function arc(from, to, repeats) {
   const [dx, dy] = [to.tx - from.tx, to.ty - from.ty];
   const length = Math.hypot(dx, dy) || 1;
   const bow = 0.3 + 0.35 * repeats;
   const [mx, my] = [from.tx + dx / 2 + dy * bow, from.ty + dy / 2 - dx * bow];
   const short = (TOKEN + 4) / (Math.hypot(to.tx - mx, to.ty - my) || length);
   const [ex, ey] = [to.tx + (mx - to.tx) * short, to.ty + (my - to.ty) * short];
-  return svg("g", { class: "jump" },
-    svg("path", { d: `M${from.tx} ${from.ty}Q${mx} ${my} ${ex} ${ey}`, "marker-end": "url(#arrow)" }),
-    svg("text", { x: (from.tx + 2 * mx + ex) / 4, y: (from.ty + 2 * my + ey) / 4 + 4 }, number));
+  return { d: `M${from.tx} ${from.ty}Q${mx} ${my} ${ex} ${ey}`, x: (from.tx + 2 * mx + ex) / 4, y: (from.ty + 2 * my + ey) / 4 };
 }
+
+const jump = ({ d, x, y }, index) =>
+  svg("g", { class: "jump" }, svg("path", { d, "marker-end": "url(#arrow)" }), svg("text", { x, y: y + 4 }, index + 1));
 
 function wording(name, z) {
   const letters = [...name];
@@ -75,14 +76,14 @@ function token(name, { tx, ty, text, label }) {
 }
 
 /** Where names compete for room, the chosen character and the one who is acting come first. */
-function arrange(at, box, width, height) {
+function nameTokens(spots, arcs, box, width, height) {
   ruler.font = `14px ${getComputedStyle(box).fontFamily}`;
-  for (const [name, spot] of at) {
-    spot.text = wording(name, spot.z);
+  for (const spot of spots) {
+    spot.text = wording(spot.name, spot.z);
     spot.textWidth = ruler.measureText(spot.text).width;
-    spot.rank = name === chosenCard().name || name === table.turn ? 0 : 1;
+    spot.rank = [chosenCard().name, table.turn].includes(spot.name) ? 0 : 1;
   }
-  label(spread([...at.values()], APART, width, height).sort((a, b) => a.rank - b.rank), TOKEN + 1, width, height);
+  label(spots.toSorted((a, b) => a.rank - b.rank), arcs, TOKEN + 1, width, height);
 }
 
 async function draw(box, closeUp) {
@@ -94,9 +95,11 @@ async function draw(box, closeUp) {
   const [width, height] = [box.offsetWidth, Math.max(box.offsetHeight - 2, 120)];
   const centre = closeUp && at.get(chosenCard().name);
   const scale = fit([...at.values()], centre ? [centre] : [...at.values()], 2 * (ground.reach_mm || 1000), width, height);
-  arrange(at, box, width, height);
+  const inView = spread([...at.values()], APART, width, height);
   const jumps = (told?.jumps ?? []).filter((names) => names.every((name) => at.has(name)));
   const repeats = (index) => jumps.slice(0, index).filter((names) => `${names}` === `${jumps[index]}`).length;
+  const arcs = jumps.map(([from, to], index) => arc(at.get(from), at.get(to), repeats(index)));
+  nameTokens(inView, arcs, box, width, height);
   const reach = ([name, { cx, cy, placed }]) =>
     placed && svg("circle", { class: name === chosenCard().name ? "reach chosen" : "reach", cx, cy, r: ground.reach_mm * scale });
   const huddle = (names) => svg("polygon", { class: "huddle", points: names.map((name) => `${at.get(name).tx},${at.get(name).ty}`).join(" ") });
@@ -105,7 +108,7 @@ async function draw(box, closeUp) {
     [...at].map(reach),
     ground.huddles.map(huddle),
     [...at.values()].map(tethers),
-    jumps.map(([from, to], index) => jump(at.get(from), at.get(to), index + 1, repeats(index))),
+    arcs.map(jump),
     [...at].map(([name, spot]) => token(name, spot)));
 }
 

@@ -30,9 +30,9 @@ const shared = (a, b) =>
 
 /**
  * Give each token a `label`: the centre of a free place for text as wide as its `textWidth`.
- * In a crowd there may be none.
+ * It keeps off the points to `avoid` where it can. In a crowd there may be no place.
  */
-export function label(spots, radius, width, height) {
+export function label(spots, avoid, radius, width, height) {
   const taken = spots.map(({ tx, ty }) => ({ x: tx, y: ty, w: 2 * radius, h: 2 * radius }));
   const fits = (box) => box.x >= box.w / 2 && box.x <= width - box.w / 2 && box.y >= box.h / 2 && box.y <= height - box.h / 2;
   const sides = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
@@ -44,7 +44,8 @@ export function label(spots, radius, width, height) {
       h: LINE,
       distant: gap > 0,
     })));
-    spot.label = places.find((box) => fits(box) && !taken.some((other) => shared(box, other)));
+    const free = places.filter((box) => fits(box) && !taken.some((other) => shared(box, other)));
+    spot.label = free.find((box) => !avoid.some((point) => shared(box, { ...point, w: LINE, h: LINE }))) ?? free[0];
     if (spot.label) taken.push(spot.label);
   }
 }
