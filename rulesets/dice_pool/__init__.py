@@ -54,12 +54,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         return list(sheet.conditions(character, settings))
 
     def gauges(self, character: Fighter, settings: Settings) -> list[Gauge]:
-        poison_dice = sum(stack.dice for stack in character.stacks_of("poison").values())
-        return [
-            Gauge("hp", "hit points", character.hp, most=character.max_hp),
-            Gauge("max_hp", "maximum hit points", character.max_hp),
-            Gauge("poison", "poison dice", poison_dice),
-        ]
+        return sheet.gauges(character)
 
     def scene(self, state: World) -> Scene:
         cast = state.characters.values()

@@ -45,10 +45,7 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
         return list(sheet.conditions(character, settings))
 
     def gauges(self, character: Creature, settings: Settings) -> list[Gauge]:
-        listed = sorted({int(row[2:]) for row in settings.statuses})
-        steps = tuple((f"degree {n}", n * character.injury_factor) for n in listed)
-        points = character.points
-        return [Gauge(f"points.{type_}", f"Type {type_}", points[type_], steps) for type_ in TYPES]
+        return sheet.gauges(character, settings)
 
     def reckon(self, character: Creature, settings: Settings, key: str) -> Reckoning | None:
         return degrees.reckon(character, key)

@@ -48,3 +48,13 @@ def test_a_pool_stretches_past_the_degrees_that_have_effects():
 def test_a_thousand_thresholds_leave_a_bar_to_see():
     thresholds = tuple((str(level), level) for level in range(1, 1001))
     assert 10 <= len(bar(Gauge("x", "x", 3, thresholds)).thresholds) <= 20
+
+
+def test_the_built_in_rulesets_give_their_sheets_gauges():
+    assert bar(gauge_of(JOHN, "hp")).tone == "sound"
+    assert gauge_of(KESH, "points.C").thresholds[-1] == ("degree 10", 80)
+
+
+def gauge_of(script, key):
+    ruleset, who, settings = only_character(script)
+    return next(each for each in ruleset.gauges(who, settings) if each.key == key)
