@@ -8,7 +8,7 @@ import msgspec
 from afflict.engine.command import Command
 from afflict.engine.keys import FILE_KEY
 from afflict.engine.rule import Rule, TimerKind
-from afflict.engine.ruleset import AnyRuleset, BaseSettings
+from afflict.engine.ruleset import AnyRuleset, BaseSettings, Ruleset
 from afflict.events.event import Event
 from afflict.events.state import Character
 
@@ -87,6 +87,8 @@ def _unreadable(ruleset: AnyRuleset) -> Iterator[str]:
 def _unknown_keys(ruleset: AnyRuleset) -> Iterator[str]:
     if FILE_KEY in ruleset.settings:
         yield f'the setting "{FILE_KEY}" belongs to the engine'
+    if ruleset.attack not in (Ruleset.attack, *ruleset.language.commands):
+        yield f'the attack "{ruleset.attack}" is not one of its commands'
     for key in ruleset.required_traits:
         if key not in ruleset.traits:
             yield f'the required trait "{key}" is not a field that is annotated with a kind'

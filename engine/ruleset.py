@@ -111,6 +111,8 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     """The verb behind the web page's attack button. Without that command, it offers them all."""
     forecasts: ClassVar[str | None] = None
     """The module that forecasts for it, imported when asked. Without one, timers are listed."""
+    odds_examples: ClassVar[tuple[str, ...]] = ()
+    """Questions to offer, for a ruleset that `odds` can answer about."""
     character_type: type[CharacterT]
     settings_type: type[SettingsT]
     package = ""

@@ -13,7 +13,6 @@ from afflict.moments import state_at
 from afflict.narration import outlook
 from afflict.web.bars import Bar, bar
 from afflict.web.desk import Desk
-from afflict.web.odds import example_questions
 from afflict.web.typing_aids import form_verbs
 
 CARDS_ON_A_PAGE = 48
@@ -154,7 +153,7 @@ def table(desk: Desk, at: str | None, find: str, page: int) -> Table:
         _from_turn(state, _MOST_IN_ORDER)[:_MOST_IN_ORDER],
         list(view.ruleset.language.commands),
         form_verbs(view.ruleset),
-        example_questions(view.ruleset),
+        view.ruleset.odds_examples,
         list(islice(view.history.spans_in_effect(view.head), _MOST_SPANS)),
         len(view.state().characters),
         len(names),

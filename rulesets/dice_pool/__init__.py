@@ -33,6 +33,12 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
     )
     required_traits = ("hp",)
     open_tables = ("defense",)
+    odds_examples = (
+        "poison 13 vs 3 hp=30",
+        "poison vs 3 hp=30 fell=50%",
+        "acid 3-10 vs 1-4",
+        "disease 4 vs 3 days=14",
+    )
     forecasts = "afflict.rulesets.dice_pool.forecast"
     character_type = Fighter
     settings_type = Settings

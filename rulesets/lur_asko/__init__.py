@@ -23,6 +23,7 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
     parts = (items, attack, delivery, resistances, pools, degrees, life, weapons, coating)
     required_traits = ("injury_factor",)
     open_tables = ("coating",)
+    odds_examples = ("coat 12", "coat 12 kind=arrow proficient=yes")
     forecasts = "afflict.rulesets.lur_asko.forecast"
     character_type = Creature
     settings_type = Settings

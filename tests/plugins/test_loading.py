@@ -30,6 +30,7 @@ IMPORTS = "from typing import Annotated"
         ("difficulty: p.Positive", "difficulty: int", "Settings.difficulty is not annotated"),
         ('settings=("interval",)', 'settings=("pace",)', '"pace", which is not a setting'),
         ('name = "fever"', 'name = "fever"; required_traits = ("stage",)', 'trait "stage"'),
+        ('attack = "expose"', 'attack = "exposed"', 'the attack "exposed" is not'),
         ("passed: bool", "passed: list[int] | set[int]", "array-like"),
     ],
 )

@@ -15,7 +15,7 @@ const more = (count, what) => count > 0 && h("p", { class: "quiet" }, `And ${cou
 function side(told) {
   if (!told) return h("span", { class: "quiet" }, "no such entry");
   return [
-    h("code", {}, h("strong", {}, `${told.entry}. ${told.command}`)),
+    h("code", {}, h("strong", {}, `${told.entry}. ${told.undone ? "(undone) " : ""}${told.command}`)),
     told.events.slice(0, MOST_EVENTS).map((text) => h("p", {}, text)),
     more(told.events.length - MOST_EVENTS, "events"),
   ];
