@@ -17,11 +17,12 @@ from afflict.engine.refusals import Malformed, Refused, RequestConflict, StaleHe
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.words import check_label, tidy, unquoted
 from afflict.events.branches import MAIN, Branch, Branches
-from afflict.events.diagnostics import report_exception, trace, tracing
+from afflict.events.diagnostics import trace, tracing
 from afflict.events.entry import Entry
 from afflict.events.log import Log
 from afflict.events.wording import folded
 from afflict.rulesets import find_ruleset, installed_rulesets, ruleset_for
+from afflict.subscriptions import Listener, Subscriptions
 from afflict.view import View
 
 FilePath = str | os.PathLike[str]
@@ -57,14 +58,13 @@ class Campaign:
         self.lock = RLock()
         self._log = log
         self._pinned = branch
-        self._subscribers: list[Callable[[Entry], object]] = []
         self._seen = (log.outside_writes(), log.rollbacks)
         self.branches = Branches(log)
         self.branches.refresh()
         self.ruleset = ruleset or ruleset_of(log, self.branches, ruleset_for)
         history = History(log, self.branches, self.ruleset, branch or self.branches.current)
         self._ledger = Ledger(history)
-        self._announced = self._ledger.head
+        self._subscriptions = Subscriptions(history, self._ledger.head)
         self._trace("opened")
 
     @classmethod
@@ -256,15 +256,15 @@ class Campaign:
             if outermost:
                 self._announce()
 
-    def subscribe(self, listener: Callable[[Entry], object]) -> Callable[[], None]:
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Call `listener` with each new entry, once it is durable. Gives a way to stop.
 
         Entries from other processes arrive at the next `refresh` or `submit`.
         """
         with self.lock:
             self.refresh()
-            self._subscribers.append(listener)
-        return lambda: self._subscribers.remove(listener)
+            self._subscriptions.listeners.append(listener)
+        return lambda: self._subscriptions.listeners.remove(listener)
 
     def refresh(self) -> None:
         """Catch up with other writers, and tell the subscribers."""
@@ -292,19 +292,10 @@ class Campaign:
         switched = history.branch != ledger.history.branch
         if reload or switched or history.head != ledger.head:
             self._ledger = Ledger(history)
-        if switched:
-            self._announced = min(self.branches.switched_at, self._ledger.head)
 
     def _announce(self) -> None:
-        ledger = self._ledger
-        first, self._announced = self._announced + 1, ledger.head
-        if self._subscribers:
-            for entry in ledger.history.entries(first, ledger.head):
-                for listener in tuple(self._subscribers):
-                    try:
-                        listener(entry)
-                    except Exception:  # The entry stands, so `submit` must not seem to fail.
-                        report_exception("a listener failed", entry=entry.number)
+        ledger, follows = self._ledger, not self._pinned
+        self._subscriptions.announce(ledger.history, ledger.head, follows_switches=follows)
 
     def _trace(self, message: str, **context: object) -> None:
         ledger = self._ledger

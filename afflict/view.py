@@ -103,7 +103,7 @@ class View:
     ) -> Iterator[Line]:
         """A range of entries, told as they were at the table."""
         for entry, after in self.walk(first, last):
-            yield from self._narrate(entry, after, self.history, full)
+            yield from self.narrate(entry, after, full=full)
 
     def report(self, entry: Entry, *, full: bool = False) -> list[Line]:
         """What an entry from `submit` did, and what fell due next."""
@@ -113,14 +113,16 @@ class View:
             else:
                 history = self.history.on(entry.branch)
                 after = self.projection.state(history.state_at(entry.number))
-            return list(self._narrate(self.projection.entry(entry), after, history, full))
+            return list(self.narrate(self.projection.entry(entry), after, history, full=full))
 
-    def _narrate(
-        self, entry: Entry, after: AnyState, history: History, full: bool
+    def narrate(
+        self, entry: Entry, after: AnyState, history: History | None = None, *, full: bool = False
     ) -> Iterator[Line]:
+        """An entry and a state that are already projected. `history` is for another branch's."""
         yield from narrate(entry, self.ruleset, after, full=full)
         if entry.restores and isinstance(event := entry.events[0], Undone | Redone):
-            yield from recap(self.projection.entry(history.entry(event.entry)), self.ruleset, after)
+            restored = self.projection.entry((history or self.history).entry(event.entry))
+            yield from recap(restored, self.ruleset, after)
 
 
 def sheets_of(ruleset: AnyRuleset, state: AnyState) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from afflict.engine.refusals import Refused
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import MAIN, Branch, Branches
 from afflict.events.chain import GENESIS
-from afflict.events.codec import LONG_ENTRY_BYTES, read_beginning, read_entry
+from afflict.events.codec import LONG_ENTRY_BYTES, UNREADABLE, read_beginning, read_entry
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import AnyState, Event
@@ -174,7 +174,7 @@ class History:
                 for event in entry.events:
                     event.reduce(state)
                 reduce_entry(entry, state)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except UNREADABLE as error:
             raise self._unreadable(number, error) from error
         except (LookupError, ValueError, AttributeError, AssertionError) as error:
             raise DamagedLog(

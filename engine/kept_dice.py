@@ -1,6 +1,6 @@
 """Dice for a command that is played again: each roll keeps what was thrown for it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
 from itertools import zip_longest
@@ -24,6 +24,10 @@ class OldRoll(NamedTuple):
     position: int
     """Which of its entry's rolls it was, from 1."""
     event: Rolled
+
+
+def key_prefix(identity: Identity) -> str:
+    return "{}#{}/".format(*identity)
 
 
 def rolls_of(entry: Entry) -> Iterator[OldRoll]:
@@ -50,7 +54,7 @@ class OldRolls:
 
     def pass_on(self, old: Identity, new: Identity) -> None:
         """Give the rolls of a command to whichever now stands for it, under any identity."""
-        was, now = ("{}#{}/".format(*each) for each in (old, new))
+        was, now = key_prefix(old), key_prefix(new)
         if was == now:
             self._renamed.pop(was, None)
         else:
@@ -121,38 +125,55 @@ class Clash(NamedTuple):
         )
 
 
+def _last_word(key: str) -> str:
+    return key.rpartition("/")[2]
+
+
+def _follows_from(key: str, keys: Container[str]) -> bool:
+    """Whether it carries on from one of these rolls, as an arc does from a hit."""
+    while key := key.rpartition("/")[0]:
+        if key in keys:
+            return True
+    return False
+
+
 class Orphans:
     """The rolls of a command whose target or type is corrected, for those that take their place.
 
-    `purposes` are the ends of the keys that the corrected command is known to ask for.
+    `trial` gives who rolls for each key that the corrected command is known to ask for.
     """
 
-    def __init__(self, rolls: Collection[OldRoll], purposes: Iterable[str]) -> None:
-        ends = tuple(purposes)
-        self._unspent = {roll.event.dice.key for roll in rolls}
-        self._keys = frozenset(self._unspent)
-        self._left = [roll.event for roll in rolls if not roll.event.dice.key.endswith(ends)]
-        self._still_rolling = {
-            roll.event.who for roll in rolls if roll.event.dice.key.endswith(ends)
-        }
+    def __init__(self, own: dict[str, OldRoll], trial: dict[str, str]) -> None:
+        self._own = own
+        self._rolling = set(trial.values())
+        self._asked: set[str] = set()
+        self._spent: set[str] = set()
+        self._left = [
+            roll.event
+            for key, roll in own.items()
+            if key not in trial and not _follows_from(key, own)
+        ]
 
     def key_for(self, request: RollRequest, key: str, *, spent: bool) -> str:
         """The old roll to take dice from. No dice serve twice."""
-        if key not in self._keys:
-            key = self._next(request.who) or key
-        if key in self._keys and key not in self._unspent:
+        self._asked.add(request.key)
+        if key not in self._own and not _follows_from(request.key, self._asked):
+            key = self._nearest(request) or key
+        if key in self._spent:
             return _NO_ROLL + key
         if spent:
-            self._unspent.discard(key)
+            self._spent.add(key)
         return key
 
-    def _next(self, who: str) -> str | None:
-        """Its key, if it was typed. Nobody takes the roll of someone who still rolls."""
-        for place, roll in enumerate(self._left):
-            if roll.who == who or roll.who not in self._still_rolling:
-                del self._left[place]
-                return roll.dice.key if any(roll.dice.typed) else None
-        return None
+    def _nearest(self, request: RollRequest) -> str | None:
+        """By character, then by type, then in order. Whoever still rolls keeps their own."""
+        who, word = request.who, _last_word(request.key)
+        free = [roll for roll in self._left if roll.who == who or roll.who not in self._rolling]
+        if not free:
+            return None
+        roll = max(free, key=lambda roll: (roll.who == who, _last_word(roll.dice.key) == word))
+        self._left.remove(roll)
+        return roll.dice.key if any(roll.dice.typed) else None
 
 
 class KeptDice(TypedDice):

@@ -9,7 +9,15 @@ from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll, sho
 from afflict.engine.game import Game
 from afflict.engine.history import History
 from afflict.engine.identities import identity_for_amended, unused_identity
-from afflict.engine.kept_dice import Clash, KeptDice, OldRoll, OldRolls, Orphans, rolls_of
+from afflict.engine.kept_dice import (
+    Clash,
+    KeptDice,
+    OldRoll,
+    OldRolls,
+    Orphans,
+    key_prefix,
+    rolls_of,
+)
 from afflict.engine.language import Parsed, split_rolls
 from afflict.engine.ledger import Ledger
 from afflict.engine.refusals import Refused, shortened
@@ -75,12 +83,13 @@ class Replayer:
     def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
         """The new command. If the rules refuse it, so is the whole amend."""
         parsed, clause, orphans = self.ledger.parse(line), "", None
-        identity, purposes = self._try_out(parsed)
+        identity, trial = self._try_out(parsed)
         own = {roll.event.dice.key: roll for roll in rolls_of(replaced)} if replaced else {}
         if replaced and replaced.command.partition(" ")[0] == parsed.command.verb:
             clause = words_and_rolls(self._ruleset, replaced.command)[1]
-            if identity and replaced.identity and identity[0] != replaced.identity[0]:
-                orphans = Orphans(own.values(), purposes)
+            if replaced.identity and clause:
+                prefix = key_prefix(replaced.identity)
+                orphans = Orphans(own, {prefix + end: who for end, who in trial.items()})
         if replaced and replaced.identity and identity:
             self._rolls.pass_on(replaced.identity, identity)
         origin, seed = (replaced.number, replaced.seed) if replaced else (0, None)
@@ -89,16 +98,16 @@ class Replayer:
             _Step(parsed, origin, author, identity, own, clause, parsed.rolls, seed, orphans)
         )
 
-    def _try_out(self, parsed: Parsed) -> tuple[Identity | None, list[str]]:
-        """Only deciding a command tells its identity, and what its rolls are for."""
+    def _try_out(self, parsed: Parsed) -> tuple[Identity | None, dict[str, str]]:
+        """Only deciding a command tells its identity, and who rolls for what."""
         if isinstance(parsed.command, Undo | Redo):
-            return None, []
+            return None, {}
         game = Game(self._ruleset, self._parent.state_at(self._branch.at))
         events, natural = game.decide(parsed.command, self._branch.at + 1, TypedDice(AUTO_REST))
-        prefix = "{}#{}".format(*natural) if natural else ""
-        keys = (event.dice.key for event in events if isinstance(event, Rolled))
-        purposes = [key.removeprefix(prefix) for key in keys]
-        return identity_for_amended(self._parent, self._branch, natural), purposes
+        prefix = key_prefix(natural) if natural else ""
+        rolls = (event for event in events if isinstance(event, Rolled))
+        trial = {roll.dice.key.removeprefix(prefix): roll.who for roll in rolls}
+        return identity_for_amended(self._parent, self._branch, natural), trial
 
     def play_later(self, old: Entry, *, identity_taken: bool) -> Entry | None:
         """One of the parent's later commands."""

@@ -56,7 +56,7 @@ class Branches:
 
     def _forget(self) -> None:
         self.journal: list[Branch | Switch] = []
-        self.current, self.switched_at = MAIN, 0
+        self.current = MAIN
         self._by_name: dict[str, Branch] = {}
         self._by_line: dict[int, Branch] = {}
         self._depths: dict[str | None, int] = {}
@@ -81,7 +81,7 @@ class Branches:
             self._by_name[folded(record.name)] = self._by_line[record.line] = record
             self._depths[record.name] = self._depths.get(record.parent, -1) + 1
         else:
-            self.current, self.switched_at = record.name, record.at
+            self.current = record.name
 
     def record(self, record: Branch | Switch) -> None:
         """Append to the journal, inside a transaction in which it was refreshed."""

@@ -18,6 +18,8 @@ EVENTS_PER_LINE = 1_000
 LONG_ENTRY_BYTES = 1_000_000
 """A body that is shorter is read whole, with no look at its lines."""
 
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
 _EVENTS = EntryOf.__struct_fields__.index("events")
 
 encode = msgspec.json.Encoder().encode
@@ -52,7 +54,7 @@ def read_entry(
     def read(stored: bytes) -> Entry:
         try:
             return decode(stored)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except UNREADABLE as error:
             raise unreadable(error) from error
 
     if len(body) < LONG_ENTRY_BYTES or len(lines := _inner_lines(body)) < 2:

@@ -217,7 +217,9 @@ class Log:
             with closing(self._connection.execute(sql, (first_id, last_id))) as rows:
                 for row in rows:
                     if row[0] is None:
-                        return page or [(self.long_body(first_id), row[1])]
+                        if not page and self.query("SELECT 1 FROM records WHERE id = ?", first_id):
+                            page.append((self.long_body(first_id), row[1]))
+                        break
                     page.append(row)
                     size += len(row[0])
                     if size > _PAGE_BYTES:

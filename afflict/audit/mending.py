@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from afflict.audit.rerun import Rehearsal
-from afflict.audit.storage import UNREADABLE, read_envelope
+from afflict.audit.storage import read_envelope
 from afflict.engine.history import History
-from afflict.events.codec import encode_entry
+from afflict.events.codec import UNREADABLE, encode_entry
 from afflict.events.errors import AfflictError
 
 _LARGEST_SEARCHED_BYTES = 8_000

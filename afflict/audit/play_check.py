@@ -6,11 +6,12 @@ from afflict.audit.progress import Advance
 from afflict.audit.provenance import Provenance
 from afflict.audit.rerun import Rerun
 from afflict.audit.stash import Stash
-from afflict.audit.storage import UNREADABLE, ChainCheck
+from afflict.audit.storage import ChainCheck
 from afflict.audit.verdict import Depth, Fault, Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History
 from afflict.events.branches import Branch
+from afflict.events.codec import UNREADABLE
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.log import LINE_SIZE
 from afflict.events.shared import Began

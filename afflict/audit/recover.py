@@ -16,7 +16,7 @@ from afflict.audit.losses import UNNAMED, Outcome, Recovery
 from afflict.audit.mending import decided_again
 from afflict.audit.progress import Progress, silent
 from afflict.audit.salvage import Salvage
-from afflict.audit.storage import UNREADABLE, Envelope, read_envelope, reader_of_bytes
+from afflict.audit.storage import Envelope, read_envelope, reader_of_bytes
 from afflict.campaign import FilePath
 from afflict.engine.history import History
 from afflict.engine.ledger import mark_of
@@ -29,7 +29,7 @@ from afflict.events.branches import (
     decode_journal_record,
 )
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import read_beginning
+from afflict.events.codec import UNREADABLE, read_beginning
 from afflict.events.database import explain
 from afflict.events.drafts import check_free
 from afflict.events.errors import DamagedLog, LogError

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
 from afflict.audit.provenance import Provenance
 from afflict.audit.stash import Stash
-from afflict.audit.storage import UNREADABLE, read_envelope
+from afflict.audit.storage import read_envelope
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history import History, Loaded
@@ -16,6 +16,7 @@ from afflict.engine.refusals import Refused
 from afflict.events.codec import (
     LONG_ENTRY_BYTES,
     LONG_ENTRY_EVENTS,
+    UNREADABLE,
     encode_entry,
     lines_of_long_entry,
     read_entry,

@@ -12,7 +12,7 @@ from msgspec.structs import force_setattr
 from afflict.audit import jsonl
 from afflict.audit.examination import Examination
 from afflict.audit.progress import Progress, silent
-from afflict.audit.storage import UNREADABLE, journal_problem, reader_of_bytes
+from afflict.audit.storage import journal_problem, reader_of_bytes
 from afflict.audit.verdict import Verdict
 from afflict.campaign import FilePath
 from afflict.engine import limits
@@ -21,7 +21,7 @@ from afflict.engine.refusals import Malformed, shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import read_beginning
+from afflict.events.codec import UNREADABLE, read_beginning
 from afflict.events.database import FORMAT_VERSION
 from afflict.events.errors import AfflictError, DamagedLog
 from afflict.events.log import Log

@@ -20,8 +20,6 @@ from afflict.events.shared import Began
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
 
-UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-
 Envelope = EntryOf[msgspec.Raw]
 """An entry whose events are left unread."""
 read_envelope = msgspec.json.Decoder(Envelope).decode

@@ -1,6 +1,8 @@
-"""A newcomer who takes a hidden character's name does not reveal its first bearer."""
+"""Someone in sight who shares a hidden character's name does not reveal that character."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 
 from afflict.engine.history import History
 from afflict.events.entry import Entry
@@ -15,9 +17,11 @@ Hiding = tuple[Entry, list[str]]
 _ENTRIES_WORTH_FOLDING = 200
 
 
-def newcomers(history: History, present: AnyState, hidings: list[Hiding]) -> dict[str, int]:
-    """For names now in plain sight: the entry at which someone new took over from a hidden one."""
-    head, found = history.head, dict[str, int]()
+def namesakes(
+    history: History, present: AnyState, hidings: list[Hiding]
+) -> Iterator[tuple[str, range]]:
+    """For names now in plain sight: the entries in which they stood for someone else, hidden."""
+    head = history.head
     ours = {
         entry.number: names
         for entry, names in hidings
@@ -30,20 +34,22 @@ def newcomers(history: History, present: AnyState, hidings: list[Hiding]) -> dic
         for entry, _ in hidings
         if entry.number in ours and not is_within(spans, entry.number)
     }
-    replaced = {
-        folded(name): number
-        for number, then in _states_after(history, sorted(ours), len(present.characters))
-        for name in ours[number]
-        if not _same_life(then, present, name) or name in taken_back.get(number, ())
-    }
+    replaced = {}
+    for number, then in _states_after(history, sorted(ours), len(present.characters)):
+        for name in ours[number]:
+            if not _same_life(then, present, name) or name in taken_back.get(number, ()):
+                replaced[folded(name)] = number
+                if number in taken_back:
+                    place = bisect_right(spans, number, key=itemgetter(0))
+                    standing = spans[place][0] if place < len(spans) else head + 1
+                    yield folded(name), range(number, standing)
     for entry in history.entries(min(replaced.values()) + 1) if replaced else ():
         for event in entry.events:
             if isinstance(event, Added) and replaced.get(folded(event.who), head) < entry.number:
-                found[folded(event.who)] = entry.number
+                yield folded(event.who), range(entry.number)
                 del replaced[folded(event.who)]
         if not replaced:
             break
-    return found
 
 
 def _same_life(then: AnyState, present: AnyState, name: str) -> bool:

@@ -26,6 +26,8 @@ class PresetUses:
     def _is_preset(self, verb: str, word: str, entry: Entry) -> bool:
         """Most words are the command's own, which is known without loading a state."""
         ruleset = self._history.ruleset
+        if ruleset.missing:
+            return True
         if has_meaning(ruleset.language.grammar(verb), word, ruleset.new_state()):
             return False
         return word in presets_for(verb, self._history.on(entry.branch).state_at(entry.number))

@@ -12,7 +12,7 @@ from afflict.events.event import AnyState
 from afflict.events.log import Mark
 from afflict.events.wording import folded
 from afflict.players.mentions import Mentions
-from afflict.players.namesakes import Hiding, newcomers
+from afflict.players.namesakes import Hiding, namesakes
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -22,7 +22,7 @@ class Secrets:
 
     def __init__(self, histories: Sequence[History]) -> None:
         self._hidden: set[str] = set()
-        self._hidden_before: dict[str, int] = {}
+        self._hidden_during: dict[str, list[range]] = {}
         """Both by folded name."""
         spellings, in_sight = set[str](), list[str]()
         if hidings := list(_hidings(histories[0])):
@@ -40,12 +40,14 @@ class Secrets:
         """Leaves out names that are words of the game too, such as `A` or `poison`."""
 
     def __bool__(self) -> bool:
-        return bool(self._hidden or self._hidden_before)
+        return bool(self._hidden or self._hidden_during)
 
     def hides(self, name: str, number: int) -> bool:
         """Whether the one who had this name at entry `number` is hidden."""
         key = folded(name)
-        return key in self._hidden or number < self._hidden_before.get(key, 0)
+        if key in self._hidden_during and any(number in each for each in self._hidden_during[key]):
+            return True
+        return key in self._hidden
 
     def named_in(self, message: str, command: str) -> bool:
         """A message spells a name as it was added, so its `a` is not someone called `A`."""
@@ -77,8 +79,8 @@ class Secrets:
             if " count=" in entry.command and not revealed and not in_plain_sight(stem):
                 spellings.add(stem)
         for history, present in ends if reveals else ():
-            for key, number in newcomers(history, present, reveals).items():
-                self._hidden_before[key] = max(number, self._hidden_before.get(key, 0))
+            for key, entries in namesakes(history, present, reveals):
+                self._hidden_during.setdefault(key, []).append(entries)
         return spellings
 
 

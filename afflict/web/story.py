@@ -7,7 +7,7 @@ from typing import Any
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import About, Frozen
-from afflict.narration import Line, narrate
+from afflict.narration import Line
 from afflict.view import View, wall_time
 from afflict.web.desk import Desk
 
@@ -75,7 +75,7 @@ def tell(view: View, first: int, last: int | None, *, events: bool) -> Iterator[
     sent = 0
     page_end = first + MOST_ENTRIES - 1
     for entry, after in view.walk(first, page_end if last is None else min(last, page_end)):
-        yield told(entry, narrate(entry, view.ruleset, after), after.time_ms, events=events)
+        yield told(entry, view.narrate(entry, after), after.time_ms, events=events)
         sent += len(entry.events) * events
         if sent > MOST_EVENTS:
             return

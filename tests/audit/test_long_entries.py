@@ -127,3 +127,9 @@ def test_it_is_never_held_as_events_or_as_text(log, job):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert peak < 2 * log.stat().st_size
+
+
+def test_a_gap_before_it_is_named(log):
+    sql(log, "DELETE FROM records WHERE id = ?", key(WAIT - 1))
+    with Campaign.open(log) as campaign, pytest.raises(LogError, match="entry 6 is missing"):
+        list(campaign.entries())

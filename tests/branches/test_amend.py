@@ -331,6 +331,16 @@ def test_a_settlement_that_means_nothing_is_refused(settle):
             [[(5,), (2,)], [(6,), (1,)]],
         ),
         (
+            "hit John,Tor slash 1 rolls 6 vs 1; 5 vs 2",
+            "hit Tor,John blunt 1",
+            [[(5,), (2,)], [(6,), (1,)]],
+        ),
+        (
+            "hit John pierce 1 poison 2 rolls 6 vs 1; 2,2 vs 4",
+            "hit John pierce 1 acid 2",
+            [[(6,), (1,)], [(2, 2), (4,)]],
+        ),
+        (
             "hit John pierce 1 poison 2 rolls 6 vs 1; 2,2 vs 4",
             "hit Tor pierce 1 poison 2",
             [[(6,), (1,)], [(2, 2), (4,)]],

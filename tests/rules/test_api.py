@@ -175,10 +175,26 @@ def test_a_subscriber_hears_all_that_was_played_since_a_switch(tmp_path):
     with play_script("ruleset dice-pool\nnote a\nnote b\nnote c", path) as ours:
         ours.subscribe(heard.append)
         with Campaign.open(path) as theirs:
-            switch(theirs, branch(theirs, "other", 2).name)
-            theirs.submit("note x")
+            branch(theirs, "other", 2)
+            for name in ("main", "other", "main"):
+                switch(theirs, name)
+                theirs.submit(f"note on {name}")
         ours.refresh()
-    assert [(entry.number, entry.command) for entry in heard] == [(3, "note x")]
+    assert sorted((entry.branch, entry.number) for entry in heard) == [
+        ("main", 5),
+        ("main", 6),
+        ("other", 3),
+    ]
+
+
+def test_a_switch_that_is_rolled_back_announces_nothing(campaign):
+    heard = []
+    branch(campaign, "other", 1)
+    campaign.subscribe(heard.append)
+    with pytest.raises(Refused), campaign.batch():
+        switch(campaign, "other")
+        campaign.submit("nonsense")
+    assert [campaign.submit("note z")] == heard
 
 
 def test_a_request_id_may_be_a_number(campaign):

@@ -69,3 +69,10 @@ def test_a_namesake_who_comes_and_goes_reveals_nobody():
 
 def test_an_undo_retells_nothing_hidden():
     assert "Spy" not in told(SPY + "hit John slash 3 by=Spy\nundo\nredo\ndamage Spy 1\nundo")
+
+
+@pytest.mark.parametrize("undos", [1, 2])
+def test_an_undone_hidden_namesake_is_not_revealed_by_an_earlier_one(undos):
+    wolves = "ruleset dice-pool\nadd Wolf hp=5\nremove Wolf\nadd Wolf hp=77 hidden=yes\n"
+    story = told(wolves + "undo\n" * undos)
+    assert "add Wolf hp=5" in story and "77" not in story

@@ -7,7 +7,7 @@ import click
 from afflict.cli import options
 from afflict.listing import timed_lines
 from afflict.moments import Moment, Stretch, between, state_of
-from afflict.narration import Line, narrate
+from afflict.narration import Line
 from afflict.terminal import print_json, print_lines, print_sheets
 from afflict.view import View, sheets_of
 
@@ -58,7 +58,7 @@ def _told(view: View, stretch: Stretch, *, full: bool) -> Iterator[tuple[int, It
     for entry, after in view.history.walk(stretch.numbers.start, stretch.numbers.stop - 1):
         shown, places = projection.entry(entry), stretch.places(entry)
         if len(places) == len(entry.events):
-            yield entry.number, narrate(shown, view.ruleset, projection.glimpse(after), full=full)
+            yield entry.number, view.narrate(shown, projection.glimpse(after), full=full)
         else:
             events = (projection.event(entry.events[place], entry.number) for place in places)
             heading = Line(f"{entry.number}. {shown.command} (in part)", "command", 0)
