@@ -24,6 +24,8 @@ from afflict.events.state import Ref
 
 STATE_VERSION = 1
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
+_RESTORE_BYTES = 2_000
+"""Following an undo back takes about as long as folding this much of the log."""
 
 
 class Loaded(NamedTuple):
@@ -146,7 +148,7 @@ class History:
             number = self._restored_by(restore)
         state = state or self.ruleset.new_state()
         folded_bytes = sum(self._fold(state, *span) for span in reversed(spans))
-        return Loaded(state, folded_bytes, snapshot_bytes)
+        return Loaded(state, folded_bytes + (len(spans) - 1) * _RESTORE_BYTES, snapshot_bytes)
 
     def _snapshot_between(self, first: int, last: int) -> tuple[int, AnyState | None, int]:
         log, shape = self.log, self.snapshot_shape

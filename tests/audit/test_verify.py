@@ -279,6 +279,17 @@ def test_undos_and_branches_fold_nothing_again_even_with_no_snapshots(tmp_path, 
     assert loaded == [0]
 
 
+def test_a_chain_of_undos_is_not_followed_back_to_its_start(tmp_path, monkeypatch):
+    script = "ruleset dice-pool\nadd A hp=9 defense=1\n" + "set A hp=8\nundo\n" * 200
+    with play_script(script, tmp_path / "c.afflict") as campaign:
+        followed, follow = [], History._restored_by
+        monkeypatch.setattr(
+            History, "_restored_by", lambda h, n: followed.append(n) or follow(h, n)
+        )
+        assert campaign.history.state_at(402).characters["A"].hp == 9
+    assert len(followed) < 30
+
+
 def test_a_receipt_or_a_hash_of_any_entry(log, call):
     for number, line, name in [(17, 1, "main"), (3, 1, "main"), (11, 3, "aside")]:
         full = hash_of(log, number, line)
