@@ -1,21 +1,23 @@
 """Picking entries and events out of a log: by character, effect, kind of event and time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, compress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from afflict.engine.refusals import Malformed, shortened, unknown
 from afflict.engine.setup import SetDice
-from afflict.events.codec import named
+from afflict.events.codec import EVENTS_PER_LINE
 from afflict.events.entry import Entry
 from afflict.events.event import Event
+from afflict.events.pages import Page, Pages
 from afflict.events.wording import duration, folded, listed
 from afflict.involvement import name_fields, names_in
 from afflict.moments import At, between, is_within, spans_between
 from afflict.narration import Line
-from afflict.terminal import with_events
+from afflict.terminal import events_json, with_events
 from afflict.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
@@ -24,15 +26,15 @@ _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
 class Listed(NamedTuple):
     entry: Entry
     undone: bool
-    matching: list[Event] | None
+    matching: Sequence[Event] | None
     """The events that the filters picked, or None where they pick all."""
 
     def json_line(self) -> Iterator[str]:
         """In pieces, since an entry may be very long."""
         record = entry_record(replace(self.entry, events=())) | {"undone": self.undone}
-        if self.matching is not None:
-            record["matching"] = named(tuple(self.matching))
         yield from with_events(record, self.entry.events)
+        if self.matching is not None:
+            yield from chain([',"matching":['], events_json(self.matching), ["]"])
         yield "}\n"
 
     def lines(self) -> Iterator[Line]:
@@ -108,17 +110,29 @@ class Listing:
             on_read()
             places, matching = self.stretch.places(entry), None
             if filtered or len(places) < len(entry.events):
-                matching = list(self._matching(entry, places))
+                matching = self._matching(entry, places)
                 if not matching:
                     continue
             yield Listed(view.projection.entry(entry), standing.undone(entry), matching)
 
-    def _matching(self, entry: Entry, places: range) -> Iterator[Event]:
-        of_effect = self._of_effect(entry) if self._effects else places
-        for place in places:
-            event = entry.events[place]
-            if place in of_effect and self._passes(event):
-                shown = self._view.projection.event(event, entry.number)
+    def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
+        of_effect = self._of_effect(entry) if self._effects else None
+        starts = places[::EVENTS_PER_LINE]
+
+        def page(number: int) -> Page:
+            first = number * EVENTS_PER_LINE
+            some = places[first : first + EVENTS_PER_LINE]
+            events: Iterable[Event] = entry.events[some.start : some.stop]
+            if of_effect is not None:
+                events = compress(events, of_effect[some.start : some.stop])
+            return tuple(self._shown(events, entry.number))
+
+        return Pages.measured(range(len(starts)), page) if len(starts) > 1 else page(0)
+
+    def _shown(self, events: Iterable[Event], number: int) -> Iterator[Event]:
+        for event in events:
+            if self._passes(event):
+                shown = self._view.projection.event(event, number)
                 if shown is event or (shown and self._passes(shown)):
                     yield shown
 
@@ -129,16 +143,15 @@ class Listing:
             self._names.intersection(names_in(event, field)) for field in name_fields(type(event))
         )
 
-    def _of_effect(self, entry: Entry) -> set[int]:
-        """Events that name the effect or cite its rule, and those that name none and follow."""
-        places: set[int] = set()
+    def _of_effect(self, entry: Entry) -> bytearray:
+        """Flags events that name the effect or cite its rule, or name none and follow from one."""
+        flags = bytearray(len(entry.events))
         for place, event in enumerate(entry.events):
             effect = getattr(event, "effect", None) or getattr(event, "poison", None)
             if isinstance(effect, str):
                 belongs = not self._effects.isdisjoint(_SHORTHAND_BREAK.split(folded(effect)))
             else:
-                cause = event.cause
-                belongs = bool(cause and cause[0] == entry.number and cause[1] in places)
-            if belongs or event.rule.partition(".")[0] in self._effects:
-                places.add(place)
-        return places
+                cause_entry, cause = event.cause or (0, 0)
+                belongs = cause_entry == entry.number and 0 <= cause < place and bool(flags[cause])
+            flags[place] = belongs or event.rule.partition(".")[0] in self._effects
+        return flags

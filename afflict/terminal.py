@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -107,16 +108,20 @@ def json_text(value: object) -> str:
 
 
 def with_events(record: dict[str, Any], events: Sequence[Event]) -> Iterator[str]:
-    """A record's JSON in pieces, with its empty `events` filled in, and without its last brace.
-
-    The events of a long wait take much room once they are named.
-    """
+    """A record's JSON in pieces, with its empty `events` filled in, and without its last brace."""
     outline = json_text(record)
     gap = outline.index(_NO_EVENTS) + len(_NO_EVENTS) - 1
     yield outline[:gap]
-    for first in range(0, len(events), EVENTS_PER_LINE):
-        yield "," * bool(first) + json_text(named(events[first : first + EVENTS_PER_LINE]))[1:-1]
+    yield from events_json(events)
     yield outline[gap:-1]
+
+
+def events_json(events: Iterable[Event]) -> Iterator[str]:
+    """The inside of a JSON list, in pieces: a long wait's events take much room once named."""
+    events, comma = iter(events), ""
+    while page := tuple(islice(events, EVENTS_PER_LINE)):
+        yield comma + json_text(named(page))[1:-1]
+        comma = ","
 
 
 def print_json(value: object) -> None:

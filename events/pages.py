@@ -20,6 +20,11 @@ class Pages(Sequence[Event]):
         self.numbers = range(len(self._starts) - 1)
         self.page = lru_cache(maxsize=2)(read)
 
+    @classmethod
+    def measured(cls, numbers: range, read: Callable[[int], Page]) -> "Pages":
+        """Pages whose sizes are found by reading each of them now."""
+        return cls((len(read(number)) for number in numbers), read)
+
     def __len__(self) -> int:
         return self._starts[-1]
 
@@ -54,8 +59,4 @@ def each_page(
     """The events as `change` leaves them. It sees each at least once before this returns."""
     if not isinstance(events, Pages):
         return change(events)
-
-    def read(number: int) -> Page:
-        return change(events.page(number))
-
-    return Pages((len(read(number)) for number in events.numbers), read)
+    return Pages.measured(events.numbers, lambda number: change(events.page(number)))

@@ -36,11 +36,11 @@ def journal_line(record: Branch | Switch, body: bytes, digest: bytes) -> Record:
     return {"record": kind, **structs.asdict(record), "hash": digest.hex(), "stored": body.decode()}
 
 
-def entry_line(entry: Entry, body: bytes | None) -> Record:
+def entry_outline(entry: Entry) -> Record:
+    """An entry's line without its events and stored bytes, which may be very long."""
     more = ("identity", "restores", "source", "request", "seed")
     present = {name: value for name in more if (value := getattr(entry, name)) is not None}
-    stored = {"stored": body.decode()} if body else {}
-    return {"record": "entry", **entry_record(entry), **present, **stored}
+    return {"record": "entry", **entry_record(structs.replace(entry, events=())), **present}
 
 
 def _text(record: Record) -> str:
@@ -49,7 +49,7 @@ def _text(record: Record) -> str:
 
 def _entry_text(entry: Entry, body: bytes | None) -> Iterator[str]:
     """A line in pieces, so that a long entry is never held as text."""
-    yield from with_events(entry_line(structs.replace(entry, events=()), None), entry.events)
+    yield from with_events(entry_outline(entry), entry.events)
     if body:
         yield ',"stored":"'
         yield from (json_text(line.decode())[1:-1] for line in BytesIO(body))

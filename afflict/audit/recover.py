@@ -29,7 +29,7 @@ from afflict.events.branches import (
     decode_journal_record,
 )
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import UNREADABLE, read_beginning
+from afflict.events.codec import UNREADABLE, read_beginning, read_entry
 from afflict.events.database import explain
 from afflict.events.drafts import check_free
 from afflict.events.errors import DamagedLog, LogError
@@ -186,7 +186,7 @@ class _Copier:
                 body = self._salvage.record(line, number, previous, mender)
                 if body is None or number > self._limits.get(line, number):
                     break
-                entry = self._reader.entry_decoder.decode(body)
+                entry = read_entry(body, self._reader.entry_decoder.decode, lambda error: error)
                 request = entry.request and entry.request[0]
                 previous = log.append(line, number, previous, body, mark_of(entry), request)
                 last = number

@@ -1,13 +1,13 @@
 """`import`: a `jsonl` export back into a log, with the same hashes."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
-from msgspec.structs import force_setattr
+from msgspec.structs import replace
 
 from afflict.audit import jsonl
 from afflict.audit.examination import Examination
@@ -21,13 +21,15 @@ from afflict.engine.refusals import Malformed, shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import UNREADABLE, read_beginning
+from afflict.events.codec import UNREADABLE, named, read_beginning, read_entry
 from afflict.events.database import FORMAT_VERSION
 from afflict.events.errors import AfflictError, DamagedLog
+from afflict.events.event import Event
 from afflict.events.log import Log
 from afflict.rulesets import ruleset_for
 
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
+_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_items = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
 _LONGEST_ENTRY_LETTERS = 2_000_000_000
@@ -36,6 +38,10 @@ _LONGEST_ENTRY_LETTERS = 2_000_000_000
 
 class BadExport(Malformed):
     """The lines are not an export, or not the one that was written."""
+
+
+def _unreadable(error: Exception) -> BadExport:
+    return BadExport(f"this is not an entry that afflict can read ({error})")
 
 
 def read_export(file: BinaryIO) -> Iterator[str]:
@@ -47,7 +53,24 @@ def read_export(file: BinaryIO) -> Iterator[str]:
                 line += text.readline(_LONGEST_ENTRY_LETTERS - len(line))
             if not line.endswith("\n"):
                 raise BadExport("the next line is cut off, or longer than any in an export")
+        line = line.strip()  # Here, so that a long one is not held twice.
         yield line
+
+
+def _decode(text: str) -> jsonl.Record:
+    """Events stay as text until they are compared, since one line may hold a million."""
+    fields = _fields(text).items()
+    return {key: raw if key == "events" else msgspec.json.decode(raw) for key, raw in fields}
+
+
+def _same_events(events: Sequence[Event], written: msgspec.Raw) -> bool:
+    try:
+        return all(
+            _canonical(named(event)) == _canonical(msgspec.json.decode(raw))
+            for event, raw in zip(events, _items(written), strict=True)
+        )
+    except (*UNREADABLE, ValueError):
+        return False
 
 
 def import_log(
@@ -191,11 +214,13 @@ class _Reader:
             body, digest = self._stored(previous)
             number += 1
             try:
-                entry = ruleset.entry_decoder.decode(body)
-                force_setattr(entry, "hash", digest.hex())
-                line = jsonl.entry_line(entry, body)
-            except (*UNREADABLE, OverflowError, OSError, ValueError) as error:
-                raise BadExport(f"this is not an entry that afflict can read ({error})") from error
+                entry = read_entry(body, ruleset.entry_decoder.decode, _unreadable)
+                line = jsonl.entry_outline(replace(entry, hash=digest.hex()))
+            except (OverflowError, OSError, ValueError) as error:
+                raise _unreadable(error) from error
+            del self._record["stored"]
+            same = _same_events(entry.events, self._record.pop("events", msgspec.Raw()))
+            self._record["events"] = line["events"] if same else None
             self._expect(line, self._record, "the stored bytes say")
             request = entry.request and entry.request[0]
             previous = self._log.append(

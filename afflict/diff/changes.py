@@ -1,8 +1,9 @@
 """The events that differ between two branches. Events are compared by what they tell."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from sys import intern
 
 from msgspec import structs
 
@@ -39,7 +40,10 @@ class Change(Frozen):
 
 @dataclass(slots=True)
 class _Told:
-    event: Event
+    """It holds no event, since a long entry's are read a page at a time."""
+
+    place: int
+    time_ms: int
     gist: str
     """What it tells, were the clock at zero."""
     matched: bool = False
@@ -52,17 +56,21 @@ class _Telling:
         self.entry = entry
         self.words = words_and_rolls(ruleset, entry.command)[0]
         self.passes_time = _end_ms(entry, start_ms) > start_ms
-        self._told = [_Told(event, gist) for event in entry.events if (gist := _gist(event, entry))]
+        self._told = [
+            _Told(place, event.time_ms, intern(gist))
+            for place, event in enumerate(entry.events)
+            if (gist := _gist(event, entry))
+        ]
 
     def unmatched(self) -> list[_Told]:
         return [told for told in self._told if not told.matched]
 
     def side(self) -> Side:
-        timed = any(isinstance(event, Waited) for event in self.entry.events)
+        timed = any(isinstance(event, Waited) for event in reversed(self.entry.events))
         events = (
             f"[{duration(event.time_ms)}] " * (timed and not isinstance(event, Waited))
             + event.tell()
-            for event in (told.event for told in self.unmatched())
+            for event in (self.entry.events[told.place] for told in self.unmatched())
         )
         return Side(self.entry.number, self.entry.command, tuple(events))
 
@@ -76,28 +84,32 @@ def _end_ms(entry: Entry | None, start_ms: int) -> int:
     return entry.events[-1].time_ms if entry and entry.events else start_ms
 
 
+_Key = tuple[int, str, int]
+"""A side, a gist and a time."""
+
+
 class _Unmatched:
     """Events of both sides that wait to be met by their like from the other."""
 
     def __init__(self) -> None:
-        self._waiting: dict[tuple[int, Hashable], deque[_Told]] = {}
+        self._waiting: dict[_Key, list[_Told]] = {}
 
     def meet(self, side: int, telling: _Telling, since_ms: int = 0) -> None:
         for told in telling.unmatched():
-            key = told.gist, told.event.time_ms - since_ms
-            if self._waiting.get((1 - side, key)):
-                told.matched = self._pop(1 - side, key).matched = True
+            key = told.gist, told.time_ms - since_ms
+            if self._waiting.get((1 - side, *key)):
+                told.matched = self._pop((1 - side, *key)).matched = True
             else:
-                self._waiting.setdefault((side, key), deque()).append(told)
+                self._waiting.setdefault((side, *key), []).append(told)
 
     def forget(self, side: int, telling: _Telling) -> None:
         for told in telling.unmatched():
-            self._pop(side, (told.gist, told.event.time_ms))
+            self._pop((side, told.gist, told.time_ms))
 
-    def _pop(self, side: int, key: Hashable) -> _Told:
-        told = self._waiting[side, key].popleft()
-        if not self._waiting[side, key]:
-            del self._waiting[side, key]
+    def _pop(self, key: _Key) -> _Told:
+        told = self._waiting[key].pop(0)
+        if not self._waiting[key]:
+            del self._waiting[key]
         return told
 
 
@@ -156,6 +168,7 @@ def _unlike(
 
 def _same_facts(a: Entry, b: Entry) -> bool:
     """Whether they are equal but for `cause`, an event's last field. It spares telling them."""
-    return a.command == b.command and [structs.astuple(event)[:-1] for event in a.events] == [
-        structs.astuple(event)[:-1] for event in b.events
-    ]
+    return (a.command, len(a.events)) == (b.command, len(b.events)) and all(
+        structs.astuple(ours)[:-1] == structs.astuple(theirs)[:-1]
+        for ours, theirs in zip(a.events, b.events, strict=True)
+    )

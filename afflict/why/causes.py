@@ -90,6 +90,8 @@ class Story:
             event = self._event(ref)
             if not chain or event.tell():
                 chain.append(_Link(ref, (event.rule,)))
+                if len(chain) > 4 * _ENDS_OF_A_CHAIN and not self._everything:
+                    del chain[_ENDS_OF_A_CHAIN]  # The middle is never told.
             elif event.rule not in chain[-1].rules:
                 chain[-1] = _Link(chain[-1].ref, (*chain[-1].rules, event.rule))
             if event.cause is None:

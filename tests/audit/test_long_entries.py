@@ -11,6 +11,7 @@ from forgery import EVENTS, every_record, forge, key, rehash, sql, stored
 
 from afflict import Campaign, LogError, play_script
 from afflict.audit.export import export
+from afflict.audit.restore import BadExport, import_log
 from afflict.audit.verify import verify
 
 DAYS = 11_000
@@ -74,6 +75,32 @@ def test_every_output_holds_all_of_it(log, call):
     call("export", log, "-o", "all.jsonl")
     call("import", "all.jsonl", "again.afflict")
     assert every_record("again.afflict") == every_record(log)
+
+
+@pytest.mark.parametrize("since", [0, 1234])
+def test_filters_pick_across_its_pages(log, call, since):
+    filters = "--who", "John", "--effect", "disease", "--kind", "timer_set", "--since", f"{since}d"
+    listed = json.loads(call("log", log, "--json", *filters).stdout.splitlines()[-1])
+    days = [event["time_ms"] // 86_400_000 for event in listed["matching"]]
+    assert sorted(set(days)) == list(range(since or 1, DAYS + 1))
+    assert listed["matching"] == [
+        event
+        for event in listed["events"]
+        if (event["type"], event.get("who")) == ("timer_set", "John")
+        and event["time_ms"] >= since * 86_400_000
+    ]
+
+
+@pytest.mark.parametrize("change", [list.pop, lambda events: events[-9].update(rule="mine")])
+def test_import_compares_its_events_to_the_last(log, change):
+    text = io.StringIO()
+    with Campaign.open(log) as campaign:
+        export(campaign.view(), "jsonl", text)
+    *before, wait, end = text.getvalue().splitlines()
+    record = json.loads(wait)
+    change(record["events"])
+    with pytest.raises(BadExport, match='"events" was edited'):
+        import_log([*before, json.dumps(record), end], log.with_name("again.afflict"))
 
 
 def test_the_players_see_all_but_the_hidden(log, call):
