@@ -78,6 +78,11 @@ class History:
             for branch, low, high in self._stretches(first, last)
         )
 
+    def sizes(self, first: int, last: int) -> dict[int, int]:
+        """Stored lengths by entry, for judging how much to read."""
+        stretches = self._stretches(first, last)
+        return dict(chain(*(self.log.sizes(each.line, low, high) for each, low, high in stretches)))
+
     def _unreadable(self, number: int, error: Exception) -> LogError:
         return LogError(
             f"{self.log.name}: entry {number} cannot be read by this version of afflict ({error})"

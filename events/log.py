@@ -188,6 +188,12 @@ class Log:
             raise self._damaged(line, number, "is missing")
         return rows[0][0]
 
+    def sizes(self, line: int, first: int, last: int) -> list[tuple[int, int]]:
+        """Each record's number and length. It reads no body, and so checks none."""
+        start = line * LINE_SIZE
+        sql = "SELECT id - ?, ifnull(length(body), 0) FROM records WHERE id BETWEEN ? AND ?"
+        return self.query(sql, start, start + first, start + last)
+
     def records(self, line: int, first: int, last: int, previous: bytes) -> Iterator[Record]:
         """Records `first` to `last`, each checked against the chain.
 

@@ -16,10 +16,12 @@ from afflict.moments import Moment, Span, unfold
 from afflict.view import View
 
 LOOK_BACK_BYTES = 16_000
-"""How much of the log is always read: some 350 events. It grows until a change is found."""
+"""How much of the log is read first: some 350 events. It grows until a change is found."""
 MOST_CHANGES = 12
 MOST_SPARED = 6
 MOST_MISSES = 3
+_LONG_AGAINST_BUDGET = 16
+_SIZES_AT_ONCE = 128
 
 Settings = dict[str, Value]
 
@@ -125,20 +127,22 @@ class Search:
 
 def _stretches_back(history: History, last: int) -> Iterator[list[Span]]:
     """The entries in effect, newest first, in stretches that each hold twice as much."""
-    budget, size, page = LOOK_BACK_BYTES, 0, 1
+    budget, size = LOOK_BACK_BYTES, 0
     spans: list[Span] = []
+    for number, length in _sizes_back(history, last):
+        # A long wait is put off, since what came after it may be answer enough.
+        if spans and (size >= budget or length > _LONG_AGAINST_BUDGET * budget):
+            yield spans[::-1]
+            spans, size, budget = [], 0, budget * 2
+        joins = spans and spans[-1][0] == number + 1
+        spans.append((number, spans.pop()[1] if joins else number))
+        size += length
+    yield spans[::-1]
+
+
+def _sizes_back(history: History, last: int) -> Iterator[tuple[int, int]]:
     for low, high in history.spans_in_effect(last):
-        while high >= low:
-            first = max(high - page + 1, low)
-            sizes = [len(body) for body, _ in history.records(first, high)]
-            page = min(page * 4, 256)
-            for number in range(high, first - 1, -1):
-                joins = spans and spans[-1][0] == number + 1
-                spans.append((number, spans.pop()[1] if joins else number))
-                size += sizes[number - first]
-                if size >= budget:
-                    yield spans[::-1]
-                    spans, size, budget = [], 0, budget * 2
-            high = first - 1
-    if spans:
-        yield spans[::-1]
+        for end in range(high, low - 1, -_SIZES_AT_ONCE):
+            numbers = range(end, max(end - _SIZES_AT_ONCE, low - 1), -1)
+            sizes = history.sizes(numbers[-1], end)
+            yield from ((number, sizes.get(number, 0)) for number in numbers)

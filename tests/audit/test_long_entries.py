@@ -13,6 +13,7 @@ from afflict import Campaign, LogError, play_script
 from afflict.audit.export import export
 from afflict.audit.restore import BadExport, import_log
 from afflict.audit.verify import verify
+from afflict.why import why
 
 DAYS = 11_000
 WAIT = 7
@@ -101,6 +102,15 @@ def test_import_compares_its_events_to_the_last(log, change):
     change(record["events"])
     with pytest.raises(BadExport, match='"events" was edited'):
         import_log([*before, json.dumps(record), end], log.with_name("again.afflict"))
+
+
+def test_why_enters_it_only_for_want_of_a_later_change(log):
+    with Campaign.open(log) as campaign:
+        hurt = campaign.submit("damage John 5")
+        hp, max_hp = (why(campaign.view(), "John", key) for key in ("hp", "max_hp"))
+    assert {step.entry for step in hp.steps} == {hurt.number}
+    assert (hp.value_then, hp.value) == (20_000 - DAYS, 20_000 - DAYS - 5)
+    assert WAIT in {step.entry for step in max_hp.steps}
 
 
 def test_the_players_see_all_but_the_hidden(log, call):
