@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from afflict.engine.refusals import shortened
@@ -26,6 +27,7 @@ _MOST_DUE = 4
 _MOST_RECAPPED = 1000
 _MOST_SORTED = 200
 """Past this many timers, finding the first few for every entry would take quadratic time."""
+_as_added = attrgetter("serial")
 _TURNS = (TurnStarted, TurnEnded)
 _PASSING = (Waited, RoundStarted, TurnStarted)
 
@@ -224,8 +226,8 @@ def _outlooks(
 ) -> dict[str, Line]:
     cast: Iterable[Character] = filter(None, map(state.characters.get, affected))
     if everyone:
-        others = (who for who in state.characters.values() if who.name not in affected)
-        cast = chain(cast, (who for who in others if who.timers))
+        others = islice((name for name in state.timed if name not in affected), _MOST_OUTLOOKS)
+        cast = chain(cast, sorted(map(state.characters.__getitem__, others), key=_as_added))
     dues = ((who.name, due) for who in cast if (due := outlook(ruleset, who, state)))
     return {
         name: Line(f"Next for {name}: {'; '.join(due)}.", "due")

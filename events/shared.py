@@ -122,6 +122,7 @@ class TraitSet(About, tag="trait_set"):
 class Removed(About, tag="removed"):
     def reduce(self, state: AnyState) -> None:
         character = state.characters.pop(self.who)
+        state.timed.pop(self.who, None)
         if not character.hidden:
             state.left_in_sight[folded(self.who)] = character.serial
         for group in tuple(character.groups):
@@ -158,13 +159,14 @@ class TimerSet(About, tag="timer_set"):
     def reduce(self, state: AnyState) -> None:
         state.serial += 1
         state.characters[self.who].timers[self.timer] = Timer(self.due_ms, state.serial, self.cause)
+        state.timed[self.who] = self.who
 
 
 class TimerCancelled(About, tag="timer_cancelled"):
     timer: str
 
     def reduce(self, state: AnyState) -> None:
-        del state.characters[self.who].timers[self.timer]
+        state.stop_timer(self.who, self.timer)
 
 
 class TimerFired(About, tag="timer_fired"):
@@ -172,7 +174,7 @@ class TimerFired(About, tag="timer_fired"):
 
     def reduce(self, state: AnyState) -> None:
         state.time_ms = self.time_ms
-        del state.characters[self.who].timers[self.timer]
+        state.stop_timer(self.who, self.timer)
 
 
 class Waited(Event, tag="waited"):

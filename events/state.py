@@ -57,6 +57,8 @@ class State(Struct, Generic[CharacterT, SettingsT]):
     """By folded name, the serial of each who was not hidden when they were removed."""
     groups: dict[str, dict[str, None]] = {}
     """Indexes for rulesets (who stands where, who is ill), so that no rule scans the cast."""
+    timed: dict[str, str] = {}
+    """Those with a timer running. As in `names`, each value is a name."""
     time_ms: int = 0
     combat: Combat | None = None
     rounds: int = 0
@@ -82,6 +84,12 @@ class State(Struct, Generic[CharacterT, SettingsT]):
             del self.groups[group][character.name]
             if not self.groups[group]:
                 del self.groups[group]
+
+    def stop_timer(self, name: str, key: str) -> None:
+        timers = self.characters[name].timers
+        del timers[key]
+        if not timers:
+            self.timed.pop(name, None)
 
     def members(self, group: str) -> list[CharacterT]:
         return [self.characters[name] for name in self.groups.get(group, ())]

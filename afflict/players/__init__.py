@@ -211,6 +211,7 @@ class PlayersProjection(Projection):
             state,
             characters=Sieve(state.characters, lambda who: self.character(who, number)),
             names=Sieve(state.names, in_sight),
+            timed=Sieve(state.timed, in_sight),
             groups=Sieve(state.groups, lambda all: dict.fromkeys(filter(in_sight, all)) or None),
             combat=state.combat and self._combat(state.combat, in_sight),
         )
@@ -227,7 +228,7 @@ class PlayersProjection(Projection):
 
     def state(self, state: AnyState) -> AnyState:
         state = self.glimpse(state)
-        for field in ("characters", "names", "groups"):
+        for field in ("characters", "names", "timed", "groups"):
             if isinstance(sieve := getattr(state, field), Sieve):
                 setattr(state, field, dict(sieve.passing()))
         return state

@@ -21,6 +21,7 @@ def check_entry(ruleset: AnyRuleset, entry: Entry, before_ms: int, after: AnySta
         now_ms = event.time_ms
     assert after.time_ms == now_ms, "the clock does not stand where the last event left it"
     for who in after.characters.values():
+        assert bool(who.timers) == (who.name in after.timed), "a timer was changed with no event"
         for key, timer in who.timers.items():
             assert timer.due_ms >= now_ms, f"time goes back: {who.name}'s {key} is overdue"
 

@@ -246,6 +246,22 @@ def test_an_entry_costs_no_more_with_thousands_hidden(play, monkeypatch):
     assert len(asked) < 2000
 
 
+def test_a_wait_tells_what_is_due_without_visiting_bystanders(play, monkeypatch):
+    from afflict.players.secrets import Secrets
+
+    script = (
+        "ruleset lur-asko\nadd Rat count=3000 injury_factor=9\n"
+        "add Spy injury_factor=9 hidden=yes\nadd John injury_factor=9\n"
+        "dose Spy C8\ndose John C8\n"
+    )
+    view, asked, hides = play(script + "wait 1h\n" * 9).view(player=True), [], Secrets.hides
+    monkeypatch.setattr(Secrets, "hides", lambda *given: asked.append(1) or hides(*given))
+    due = [line.text for line in view.story(7) if line.style == "due"]
+    assert [text.partition(":")[0] for text in due] == ["Next for John"] * 9
+    assert due[-1].endswith(" in 15h.")
+    assert len(asked) < 2000
+
+
 def test_revealing_one_of_a_pack_keeps_the_rest_hidden(play):
     campaign = play("""
         ruleset dice-pool
