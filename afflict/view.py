@@ -88,10 +88,11 @@ class View:
         """The state after an entry, by default the last. It is for reading only."""
         number = self.head if at is None else self.entry_number(at)
         with self.lock:
-            live = number == self._ledger.head
-            return self.projection.state(
-                self._ledger.state if live else self.history.state_at(number)
-            )
+            return self.projection.state(self._unprojected(number))
+
+    def _unprojected(self, number: int) -> AnyState:
+        live = number == self._ledger.head
+        return self._ledger.state if live else self.history.state_at(number)
 
     def sheets(self, at: At = None) -> dict[str, Any]:
         """The clock and every character's sheet, ready for JSON."""
@@ -109,10 +110,11 @@ class View:
         """What an entry from `submit` did, and what fell due next."""
         with self.lock:
             if entry.branch == self.branch:
-                history, after = self.history, self.state(entry.number)
+                history, state = self.history, self._unprojected(self.entry_number(entry.number))
             else:
                 history = self.history.on(entry.branch)
-                after = self.projection.state(history.state_at(entry.number))
+                state = history.state_at(entry.number)
+            after = self.projection.glimpse(state)
             return list(self.narrate(self.projection.entry(entry), after, history, full=full))
 
     def narrate(
