@@ -7,7 +7,6 @@ from itertools import chain, count
 from operator import itemgetter
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import force_setattr
 
 from afflict.engine.refusals import Refused
@@ -163,7 +162,7 @@ class History:
             if packed := log.snapshot(self.writer_of(number).line, number):
                 try:
                     return number, self.ruleset.unpack_state(packed), len(packed)
-                except msgspec.DecodeError:
+                except UNREADABLE:
                     pass  # It is only a cache. `verify` reports it.
             last = number - 1
         return 0, None, 0

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 
 from afflict.events.chain import GENESIS
-from afflict.events.codec import encode
+from afflict.events.codec import UNREADABLE, encode
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import Frozen
 from afflict.events.log import Log
@@ -71,7 +71,7 @@ class Branches:
         for body, digest in self._log.records(JOURNAL_LINE, first, last, self._last_hash):
             try:
                 self._take(decode_journal_record(body), digest)
-            except msgspec.DecodeError as error:
+            except UNREADABLE as error:
                 raise DamagedLog(f"{self._log.name} has an unreadable branch: {error}") from error
 
     def _take(self, record: Branch | Switch, digest: bytes) -> None:

@@ -98,7 +98,7 @@ def read_beginning(body: bytes) -> Began:
     try:
         entry = msgspec.json.decode(body, type=EntryOf[msgspec.Raw])
         return msgspec.json.decode(entry.events[0], type=Began)
-    except (msgspec.DecodeError, IndexError) as error:
+    except (*UNREADABLE, IndexError) as error:
         raise DamagedLog(f"entry 1 does not begin a campaign: {error}") from error
 
 

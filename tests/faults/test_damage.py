@@ -1,8 +1,10 @@
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from random import Random
 
 import pytest
+from forgery import key, sql
 
 from soak.damage import Damage
 from soak.process import afflict, preload
@@ -34,14 +36,21 @@ def test_a_cut_off_log_is_never_taken_for_a_whole_one(tmp_path):
     assert list(tally) == ["refused by a reading, and by verify"]
 
 
-def run_sql(path, sql):
+def run_sql(path, script):
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(sql)
+        connection.executescript(script)
 
 
 def foreign_database(path):
     path.unlink()
     run_sql(path, "CREATE TABLE recipes (name)")
+
+
+def nested_too_deep(path, line, template):
+    """Replace a line's first record, under a hash that fits."""
+    body = template % (b"[" * 50_000 + b"]" * 50_000)
+    digest = sha256(bytes(32) + body).digest()
+    sql(path, "UPDATE records SET body = ?, hash = ? WHERE id = ?", body, digest, key(1, line))
 
 
 @pytest.mark.parametrize(
@@ -56,6 +65,8 @@ def foreign_database(path):
         (lambda path: run_sql(path, "DELETE FROM records WHERE id = 4294967299"), "cut off"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b"=30", b"=31")), "entry 3"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b"ATE", b"\xffTE")), "damaged"),
+        (lambda path: nested_too_deep(path, 0, b'{"at":%b}'), "an unreadable branch"),
+        (lambda path: nested_too_deep(path, 1, b'[1,"","","",0,%b]'), "not begin a campaign"),
     ],
 )
 def test_each_command_names_the_cause_and_leaves_the_file_alone(log, spoil, cause):
