@@ -117,17 +117,17 @@ class Listing:
 
     def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
         of_effect = self._of_effect(entry) if self._effects else None
-        starts = places[::EVENTS_PER_LINE]
 
-        def page(number: int) -> Page:
-            first = number * EVENTS_PER_LINE
-            some = places[first : first + EVENTS_PER_LINE]
+        def picked(some: range) -> Page:
             events: Iterable[Event] = entry.events[some.start : some.stop]
             if of_effect is not None:
                 events = compress(events, of_effect[some.start : some.stop])
             return tuple(self._shown(events, entry.number))
 
-        return Pages.measured(range(len(starts)), page) if len(starts) > 1 else page(0)
+        if not isinstance(entry.events, Pages):
+            return picked(places)
+        pages = [places[at : at + EVENTS_PER_LINE] for at in range(0, len(places), EVENTS_PER_LINE)]
+        return Pages.measured(range(len(pages)), lambda number: picked(pages[number]))
 
     def _shown(self, events: Iterable[Event], number: int) -> Iterator[Event]:
         for event in events:

@@ -30,13 +30,14 @@ class Subscriptions:
             record = journal[self._journal_heard]
             self._journal_heard += 1
             if isinstance(record, Switch):
-                self._tell(history.on(self._followed), None)
+                left = history.on(self._followed)
+                self._tell(left, left.head)
                 self._followed = record.name
                 heard[record.name] = max(heard.get(record.name, 0), record.at)
         self._tell(history, head)
 
-    def _tell(self, history: History, last: int | None) -> None:
-        name, last = history.branch.name, history.head if last is None else last
+    def _tell(self, history: History, last: int) -> None:
+        name = history.branch.name
         # Noted first, since a listener may submit a command of its own.
         first = self._heard.get(name, last) + 1
         self._heard[name] = max(first - 1, last)

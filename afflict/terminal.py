@@ -6,14 +6,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.codec import EVENTS_PER_LINE, named
+from afflict.events.codec import in_pages, named
 from afflict.events.event import AnyState, Event
 from afflict.narration import Line, moment, outlook
 
@@ -118,8 +117,8 @@ def with_events(record: dict[str, Any], events: Sequence[Event]) -> Iterator[str
 
 def events_json(events: Iterable[Event]) -> Iterator[str]:
     """The inside of a JSON list, in pieces: a long wait's events take much room once named."""
-    events, comma = iter(events), ""
-    while page := tuple(islice(events, EVENTS_PER_LINE)):
+    comma = ""
+    for page in in_pages(events):
         yield comma + json_text(named(page))[1:-1]
         comma = ","
 

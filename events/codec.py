@@ -36,11 +36,17 @@ def encode_entry(entry: Entry) -> bytes:
     return encode(fields[:length])
 
 
+def in_pages(events: Iterable[Event]) -> Iterator[Page]:
+    remaining = iter(events)
+    while page := tuple(islice(remaining, EVENTS_PER_LINE)):
+        yield page
+
+
 def lines_of_long_entry(entry: Entry) -> Iterator[bytes]:
     outline = encode_entry(msgspec.structs.replace(entry, events=()))
     gap = len(encode(msgspec.structs.astuple(entry)[:_EVENTS])) + len("[")
-    before, events = outline[:gap], iter(entry.events)
-    while page := tuple(islice(events, EVENTS_PER_LINE)):
+    before = outline[:gap]
+    for page in in_pages(entry.events):
         yield b"%b\n%b" % (before, encode(page)[1:-1])
         before = b","
     yield b"\n" + outline[gap:]

@@ -219,6 +219,7 @@ class _Reader:
             except (OverflowError, OSError, ValueError) as error:
                 raise _unreadable(error) from error
             del self._record["stored"]
+            # The outline has no events, so they are compared apart, and only the verdict is kept.
             same = _same_events(entry.events, self._record.pop("events", msgspec.Raw()))
             self._record["events"] = line["events"] if same else None
             self._expect(line, self._record, "the stored bytes say")

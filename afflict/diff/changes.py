@@ -1,7 +1,7 @@
 """The events that differ between two branches. Events are compared by what they tell."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from dataclasses import dataclass
 from sys import intern
 
@@ -17,6 +17,8 @@ from afflict.events.wording import duration
 
 _FARTHEST_MOVE = 2000
 """How many changed entries away an event is still known again."""
+_LONG_QUEUE = 64
+"""Like events wait in a list until there are this many: a deque is quick to pop, but large."""
 
 
 class Side(Frozen):
@@ -92,23 +94,31 @@ class _Unmatched:
     """Events of both sides that wait to be met by their like from the other."""
 
     def __init__(self) -> None:
-        self._waiting: dict[_Key, list[_Told]] = {}
+        self._waiting: dict[_Key, MutableSequence[_Told]] = {}
 
     def meet(self, side: int, telling: _Telling, since_ms: int = 0) -> None:
         for told in telling.unmatched():
-            key = told.gist, told.time_ms - since_ms
-            if self._waiting.get((1 - side, *key)):
-                told.matched = self._pop((1 - side, *key)).matched = True
+            time_ms = told.time_ms - since_ms
+            if (theirs := (1 - side, told.gist, time_ms)) in self._waiting:
+                told.matched = self._pop(theirs).matched = True
             else:
-                self._waiting.setdefault((side, *key), []).append(told)
+                self._push((side, told.gist, time_ms), told)
 
     def forget(self, side: int, telling: _Telling) -> None:
         for told in telling.unmatched():
             self._pop((side, told.gist, told.time_ms))
 
+    def _push(self, key: _Key, told: _Told) -> None:
+        queue = self._waiting.setdefault(key, [])
+        queue.append(told)
+        if len(queue) == _LONG_QUEUE:
+            self._waiting[key] = deque(queue)
+
     def _pop(self, key: _Key) -> _Told:
-        told = self._waiting[key].pop(0)
-        if not self._waiting[key]:
+        queue = self._waiting[key]
+        told = queue[0]
+        del queue[0]
+        if not queue:
             del self._waiting[key]
         return told
 
