@@ -45,6 +45,11 @@ class _Sentence(NamedTuple):
     text: str
 
 
+def is_wait(entry: Entry) -> bool:
+    """From the end, since `Waited` follows all that fell due."""
+    return any(isinstance(event, Waited) for event in reversed(entry.events))
+
+
 def narrate(
     entry: Entry, ruleset: AnyRuleset, after: AnyState | None = None, *, full: bool = False
 ) -> Iterator[Line]:
@@ -53,7 +58,7 @@ def narrate(
     A flood of events becomes a summary for each character, unless `full`.
     """
     yield Line(f"{entry.number}. {entry.command}", "command", 0)
-    waited = any(isinstance(event, Waited) for event in reversed(entry.events))
+    waited = is_wait(entry)
     told: Iterable[_Sentence] = _merged(_sentences(entry.events))
     flood = False
     if not full:

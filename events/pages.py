@@ -31,6 +31,9 @@ class Pages(Sequence[Event]):
     def __iter__(self) -> Iterator[Event]:
         return chain.from_iterable(map(self.page, self.numbers))
 
+    def __reversed__(self) -> Iterator[Event]:
+        return chain.from_iterable(reversed(self.page(number)) for number in reversed(self.numbers))
+
     @overload
     def __getitem__(self, index: int) -> Event: ...
 

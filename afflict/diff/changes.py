@@ -14,6 +14,7 @@ from afflict.events.entry import Entry
 from afflict.events.event import Event, Frozen
 from afflict.events.shared import Waited
 from afflict.events.wording import duration
+from afflict.narration import is_wait
 
 _FARTHEST_MOVE = 2000
 """How many changed entries away an event is still known again."""
@@ -68,7 +69,7 @@ class _Telling:
         return [told for told in self._told if not told.matched]
 
     def side(self) -> Side:
-        timed = any(isinstance(event, Waited) for event in reversed(self.entry.events))
+        timed = is_wait(self.entry)
         events = (
             f"[{duration(event.time_ms)}] " * (timed and not isinstance(event, Waited))
             + event.tell()
