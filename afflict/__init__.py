@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from afflict.campaign import Campaign
-    from afflict.engine.command import Command
     from afflict.engine.dice import RollRequest
-    from afflict.engine.refusals import (
+    from afflict.engine.language.command import Command
+    from afflict.engine.language.refusals import (
         BadDice,
         ExpectationFailed,
         LimitExceeded,
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from afflict.events.entry import Entry
     from afflict.events.errors import AfflictError, DamagedLog, LogError
     from afflict.events.event import Event
+    from afflict.reading.view import View
     from afflict.script import play_script
-    from afflict.view import View
 
 __all__ = [
     "AfflictError",
@@ -49,14 +49,14 @@ __all__ = [
 # Loaded on first use, so that the command line can handle Ctrl-C before the slow imports begin.
 _HOMES = (
     "campaign",
-    "engine.command",
+    "engine.language.command",
     "engine.dice",
-    "engine.refusals",
+    "engine.language.refusals",
     "events.diagnostics",
     "events.entry",
     "events.errors",
     "events.event",
-    "view",
+    "reading.view",
     "script",
 )
 

@@ -1,7 +1,7 @@
 def main() -> None:
     """Most of a short command's life is spent importing, so Ctrl-C is caught there too."""
     try:
-        from afflict import cli
+        from afflict.terminal import cli
 
         cli.main()
     except KeyboardInterrupt:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from afflict.campaign import Campaign
-from afflict.engine import limits
-from afflict.engine.history import History
-from afflict.engine.ledger import wall_clock_ms
-from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened
-from afflict.engine.words import check_label, tidy
-from afflict.events.branches import MAIN, Branch, Switch
+from afflict.engine.history.reader import History
+from afflict.engine.history.writer import wall_clock_ms
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened
+from afflict.engine.language.words import check_label, tidy
 from afflict.events.entry import RECEIPT_LENGTH
 from afflict.events.event import Frozen
-from afflict.narration import Line
-from afflict.view import wall_time
+from afflict.events.store.branches import MAIN, Branch, Switch
+from afflict.reading.narration import Line
+from afflict.reading.view import wall_time
 
 _DEEPEST_INDENT = 12
 _MOST_SWITCHES = 5

@@ -13,8 +13,8 @@ from afflict.engine.ruleset import Gauge
 from afflict.events.event import About
 from afflict.events.shared import RuleChanged
 from afflict.events.wording import duration
-from afflict.moments import spans_between, unfold
-from afflict.view import View
+from afflict.reading.moments import spans_between, unfold
+from afflict.reading.view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

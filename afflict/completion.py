@@ -8,18 +8,25 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from afflict.engine.dice import AUTO_REST
-from afflict.engine.grammar import Grammar
-from afflict.engine.kinds import NAME, YES_NO, CharacterName, Kind, ListOf, YesNo
-from afflict.engine.presets import preset_verbs, presets_for
-from afflict.engine.refusals import Refused
+from afflict.engine.language.grammar import Grammar
+from afflict.engine.language.kinds import NAME, YES_NO, CharacterName, Kind, ListOf, YesNo
+from afflict.engine.language.presets import preset_verbs, presets_for
+from afflict.engine.language.refusals import Refused
+from afflict.engine.language.words import (
+    quoted,
+    split_list,
+    split_pair,
+    split_words,
+    tidy,
+    unquoted,
+)
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened, read_key, sheet_of
-from afflict.engine.words import quoted, split_list, split_pair, split_words, tidy, unquoted
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
 from afflict.events.wording import duration, folded, spoken
 from afflict.help import summary, verbs
-from afflict.view import View
+from afflict.reading.view import View
 
 MOST_COMPLETIONS = 200
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 
-from afflict.engine import limits
-from afflict.engine.kinds import Duration
+from afflict.engine.language import limits
+from afflict.engine.language.kinds import Duration
+from afflict.engine.language.refusals import LimitExceeded
 from afflict.engine.prospects import Forecaster, Milestone, Prospect, turns
-from afflict.engine.refusals import LimitExceeded
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import timers_of
 from afflict.events.event import AnyState, Frozen
 from afflict.events.wording import duration
-from afflict.moments import state_at
-from afflict.narration import Line, moment
-from afflict.view import View
+from afflict.reading.moments import state_at
+from afflict.reading.narration import Line, moment
+from afflict.reading.view import View
 
 
 class Forecast(Frozen):

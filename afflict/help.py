@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from afflict.engine import expect
-from afflict.engine.keys import Keys
+from afflict.engine.language.keys import Keys
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened, sheet_of
-from afflict.narration import Line
+from afflict.reading.narration import Line
 
 _EXPECT = "Check a sheet, the clock, or that a command would be refused. It changes nothing."
 _ROLLS = "A command may end in `rolls 6,5,2 vs 5,5; 4`, to give the dice thrown at the table."

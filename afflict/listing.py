@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from afflict.engine.refusals import Malformed, shortened, unknown
+from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.setup import SetDice
 from afflict.events.codec import EVENTS_PER_LINE
 from afflict.events.entry import Entry
 from afflict.events.event import Event
 from afflict.events.pages import Page, Pages
 from afflict.events.wording import duration, folded, listed
-from afflict.involvement import name_fields, names_in
-from afflict.moments import At, between, is_within, spans_between
-from afflict.narration import Line
-from afflict.terminal import events_json, with_events
-from afflict.view import View, entry_record, wall_time
+from afflict.reading.escaping import events_json, with_events
+from afflict.reading.involvement import name_fields, names_in
+from afflict.reading.moments import At, between, is_within, spans_between
+from afflict.reading.narration import Line
+from afflict.reading.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
 

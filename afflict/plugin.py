@@ -1,9 +1,10 @@
 """All that a ruleset is written with. The built-in ones use nothing more."""
 
-from afflict.engine import chances, limits, prospects
-from afflict.engine.command import Command, Positional, RestOfLine
-from afflict.engine.keys import Rows
-from afflict.engine.kinds import (
+from afflict.engine import chances, prospects
+from afflict.engine.language import limits
+from afflict.engine.language.command import Command, Positional, RestOfLine
+from afflict.engine.language.keys import Rows
+from afflict.engine.language.kinds import (
     NAME,
     YES_NO,
     Choice,
@@ -22,7 +23,8 @@ from afflict.engine.kinds import (
     Time,
     Yes,
 )
-from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
+from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer
 from afflict.engine.ruleset import (
     AnyRuleset,
@@ -35,7 +37,6 @@ from afflict.engine.ruleset import (
     Sheet,
 )
 from afflict.engine.table import Table
-from afflict.engine.words import quoted
 from afflict.events import wording
 from afflict.events.event import About, AnyState, Event, Rolled, Shift
 from afflict.events.shared import Spared

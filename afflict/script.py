@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from afflict.campaign import Campaign, FilePath
-from afflict.engine import limits
-from afflict.engine.refusals import ExpectationFailed, Malformed, Refused
-from afflict.engine.words import tidy
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import ExpectationFailed, Malformed, Refused
+from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
 from afflict.house_rules import with_rule_files
 

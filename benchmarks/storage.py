@@ -13,7 +13,7 @@ from afflict import Campaign, Entry
 from afflict.events.chain import GENESIS
 from afflict.events.codec import encode_entry
 from afflict.events.event import AnyState
-from afflict.events.log import Log
+from afflict.events.store.log import Log
 from benchmarks import workloads
 from benchmarks.measuring import Row, agree, interleaved, rate_text, scratch_copy, time_text, timed
 from benchmarks.peer import Peer

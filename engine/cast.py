@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from afflict.engine import limits, turns
-from afflict.engine.command import Command, Pairs
-from afflict.engine.kinds import Label, Name, Number
-from afflict.engine.refusals import LimitExceeded, Malformed, Refused
+from afflict.engine import turns
+from afflict.engine.language import limits
+from afflict.engine.language.command import Command, Pairs
+from afflict.engine.language.kinds import Label, Name, Number
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
 from afflict.events.shared import Added, Removed, TraitSet

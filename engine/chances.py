@@ -6,8 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from afflict.engine.kinds import Kind
-from afflict.engine.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.language.kinds import Kind
+from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
 from afflict.events.event import AnyState, Frozen
 
 MOST_ROWS = 2_000

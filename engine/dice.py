@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from struct import unpack
 
-from afflict.engine import limits
-from afflict.engine.refusals import BadDice, LimitExceeded, Malformed, shortened
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import BadDice, LimitExceeded, Malformed, shortened
 from afflict.events import wording
 from afflict.events.event import Dice, Frozen
 
@@ -106,8 +106,8 @@ def show_roll(roll: TypedRoll) -> str:
 
 def typed_part(dice: Dice) -> TypedRoll:
     """A recorded roll as it was given: its typed pools, and `auto` for the others."""
-    pools = tuple(faces if typed else None for faces, typed in zip(dice.faces, dice.typed))  # noqa: B905
-    return pools if any(dice.typed) else ()
+    pools = tuple(faces if typed else None for faces, typed in zip(dice.faces, dice.thrown))  # noqa: B905
+    return pools if any(dice.thrown) else ()
 
 
 class TypedDice:

@@ -4,12 +4,24 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from afflict.engine.kinds import NAME, YES_NO, Duration, Kind, Number
-from afflict.engine.ledger import Ledger
-from afflict.engine.refusals import ExpectationFailed, Malformed, Refused, shortened, unknown
+from afflict.engine.language.kinds import NAME, YES_NO, Duration, Kind, Number
+from afflict.engine.language.refusals import (
+    ExpectationFailed,
+    Malformed,
+    Refused,
+    shortened,
+    unknown,
+)
+from afflict.engine.language.words import (
+    INVISIBLE,
+    split_list,
+    split_pair,
+    split_words,
+    tidy,
+    unquoted,
+)
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import read_key, sheet_of
-from afflict.engine.words import INVISIBLE, split_list, split_pair, split_words, tidy, unquoted
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
 from afflict.events.wording import folded, spoken
@@ -24,11 +36,6 @@ _TIME = Duration(0)
 
 def is_expectation(line: str) -> bool:
     return _EXPECT.match(line) is not None
-
-
-def check(ledger: Ledger, line: str) -> None:
-    ruleset = ledger.history.ruleset
-    check_line(ruleset, ledger.state, line, lambda command: ledger.rehearse(ledger.parse(command)))
 
 
 def check_line(

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from afflict.engine.command import Command
-from afflict.engine.keys import FILE_KEY
+from afflict.engine.language.command import Command
+from afflict.engine.language.keys import FILE_KEY
 from afflict.engine.rule import Rule, TimerKind
 from afflict.engine.ruleset import AnyRuleset, BaseSettings, Ruleset
 from afflict.events.event import Event

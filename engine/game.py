@@ -1,14 +1,15 @@
 """A game in play: its state and its clock, with no log behind it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from afflict.engine.clock import Clock
-from afflict.engine.command import Command
 from afflict.engine.dice import TypedDice
-from afflict.engine.language import Parsed
+from afflict.engine.language.command import Command
+from afflict.engine.language.parser import Parsed
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.table import Table
+from afflict.events.entry import FORMAT
 from afflict.events.event import AnyState, Event
 from afflict.events.state import Identity
 
@@ -42,16 +43,24 @@ class Game:
         return self.clock
 
     def decide(
-        self, command: Command, number: int, dice: TypedDice, identity: Identity | None = None
-    ) -> tuple[tuple[Event, ...], Identity | None]:
-        """The events of entry `number`, already folded, and the identity that keyed its dice."""
+        self,
+        command: Command,
+        number: int,
+        dice: TypedDice,
+        kept: Sequence[Identity] = (),
+        format: int = FORMAT,
+    ) -> tuple[tuple[Event, ...], tuple[Identity, ...]]:
+        """The events of entry `number`, already folded, and the identities that keyed its dice.
+
+        A command that is played again brings the identities that it had, and its format.
+        """
         if command.verb in _CHANGE_HOW_LINES_READ:
             self._parsed.clear()
-        table: Table[Any, Any] = Table(self, number, dice, identity)
+        table: Table[Any, Any] = Table(self, number, dice, kept, format)
         try:
             command.decide(table)
             dice.finish()
         except BaseException:
             self.torn = bool(table.events) or table.now_ms != self.state.time_ms
             raise
-        return tuple(table.events), table.identity
+        return tuple(table.events), tuple(table.identities.values())

@@ -70,4 +70,4 @@ def turns(state: AnyState) -> dict[str, Turn]:
 def scratch_table(ruleset: AnyRuleset, state: AnyState) -> Table[Any, Any]:
     """A table for running the real rules on a copy. Nothing is logged, and no die is rolled."""
     state.manual_dice = True
-    return Table(Game(ruleset, state), state.entry + 1, TypedDice(), None)
+    return Table(Game(ruleset, state), state.entry + 1, TypedDice())

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol
 
 import msgspec
 
-from afflict.engine.command import Command
-from afflict.engine.keys import Keys
-from afflict.engine.kinds import YES_NO, Time
-from afflict.engine.language import Language
-from afflict.engine.presets import Presets
+from afflict.engine.language.command import Command
+from afflict.engine.language.keys import Keys
+from afflict.engine.language.kinds import YES_NO, Time
+from afflict.engine.language.parser import Language
+from afflict.engine.language.presets import Presets
 from afflict.engine.rule import Rule, TimerKind
 from afflict.engine.table import Table
 from afflict.events.codec import entry_decoder

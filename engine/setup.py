@@ -2,15 +2,15 @@
 
 from typing import Annotated, Any
 
-from afflict.engine import limits
-from afflict.engine.command import Command, Pairs, RestOfLine
 from afflict.engine.dice import ALGORITHM
-from afflict.engine.kinds import Choice, Kind, Label, Number
-from afflict.engine.presets import check_presets
-from afflict.engine.refusals import LimitExceeded, Malformed, Refused
+from afflict.engine.language import limits
+from afflict.engine.language.command import Command, Pairs, RestOfLine
+from afflict.engine.language.kinds import Choice, Kind, Label, Number
+from afflict.engine.language.presets import check_presets
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused
+from afflict.engine.language.words import tidy
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
-from afflict.engine.words import tidy
 from afflict.events.event import AnyState
 from afflict.events.shared import Began, DiceModeSet, Noted, RuleChanged, Seeded
 from afflict.events.state import Value, look_up

@@ -3,7 +3,7 @@
 from heapq import nsmallest
 from typing import Any, NamedTuple
 
-from afflict.engine.refusals import closest, unknown
+from afflict.engine.language.refusals import closest, unknown
 from afflict.engine.ruleset import AnyRuleset, Sheet
 from afflict.events.event import AnyState
 from afflict.events.state import Character

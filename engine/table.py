@@ -1,13 +1,15 @@
 """The table: all that a rule can see and do while one command is decided."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Generic
 
 from msgspec.structs import replace
 
-from afflict.engine import limits
 from afflict.engine.dice import RollRequest, TypedDice, seeded_faces
-from afflict.engine.refusals import LimitExceeded, Refused, RollNeeded
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import LimitExceeded, Refused, RollNeeded
 from afflict.engine.rule import Rule, Source, TimerKind
+from afflict.events.entry import FORMAT
 from afflict.events.event import Dice, Event
 from afflict.events.shared import Forced, Spared, TimerCancelled, TimerFired, TimerSet
 from afflict.events.state import CharacterT, Identity, Ref, SettingsT, State
@@ -33,14 +35,21 @@ class Table(Generic[CharacterT, SettingsT]):
     """Rules read `state` and change it only through `emit`."""
 
     def __init__(
-        self, game: "Game", number: int, dice: TypedDice, identity: Identity | None
+        self,
+        game: "Game",
+        number: int,
+        dice: TypedDice,
+        kept: Sequence[Identity] = (),
+        format: int = FORMAT,
     ) -> None:
         self.ruleset = game.ruleset
         self.state: State[CharacterT, SettingsT] = game.state
         self.settings: SettingsT = game.state.settings
         self.now_ms = game.state.time_ms
         self.events = game.new_events()
-        self.identity = identity
+        self.format = format
+        self.identities: dict[str, Identity] = {}
+        self._kept = kept
         self._game = game
         self._number = number
         self._dice = dice
@@ -82,10 +91,18 @@ class Table(Generic[CharacterT, SettingsT]):
 
     def identify(self, kind: str) -> str:
         """This command's identity, to key its rolls on. `kind` is its verb, target and type."""
-        if self.identity is None:
-            state = self.state
-            self.identity = next_identity(folded(kind), state.occurrences, state.spare_identities)
-        return f"{self.identity[0]}#{self.identity[1]}"
+        kind = folded(kind)
+        if self.format == 1 and (self.identities or self._kept):
+            # In that format a command has one identity, whatever it is asked for.
+            identity = next(iter(self.identities.values() or self._kept))
+            kind = next(iter(self.identities), kind)
+        else:
+            state, kept = self.state, (each for each in self._kept if each[0] == kind)
+            identity = next(kept, None) or next_identity(
+                kind, state.occurrences, state.spare_identities
+            )
+        self.identities[kind] = identity
+        return f"{identity[0]}#{identity[1]}"
 
     def roll(
         self,

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from afflict.engine.command import Command, Positional
-from afflict.engine.kinds import NAME, Duration, ListOf, Name, Positive, Yes
-from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.language.command import Command, Positional
+from afflict.engine.language.kinds import NAME, Duration, ListOf, Name, Positive, Yes
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
 from afflict.events import combat as events

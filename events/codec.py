@@ -21,6 +21,7 @@ LONG_ENTRY_BYTES = 1_000_000
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 _EVENTS = EntryOf.__struct_fields__.index("events")
+_DEFAULTS = EntryOf.__struct_defaults__
 
 encode = msgspec.json.Encoder().encode
 
@@ -31,7 +32,7 @@ def encode_entry(entry: Entry) -> bytes:
         return b"".join(lines_of_long_entry(entry))
     fields = msgspec.structs.astuple(entry)
     length = len(fields) - 1
-    while not fields[length - 1] and length > _EVENTS + 1:
+    while length > _EVENTS + 1 and fields[length - 1] == _DEFAULTS[length - _EVENTS - 2]:
         length -= 1
     return encode(fields[:length])
 

@@ -7,6 +7,8 @@ from afflict.events.event import AnyState, Event, Frozen
 from afflict.events.state import Identity
 
 RECEIPT_LENGTH = 12
+FORMAT = 2
+"""The format of the entries that this release writes."""
 
 EventT = TypeVar("EventT", covariant=True)
 
@@ -33,8 +35,16 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
     """The caller's request id, and a digest of the command as it was sent."""
     seed: int | None = None
     """On the first entry: the seed that stands unless a `seed` command follows."""
+    format: int = 1
+    """The format that it was written in. Its command is always decided again as it was then."""
+    more_identities: tuple[Identity, ...] = ()
+    """A command with several targets has an identity for each. `identity` is the first."""
     hash: str = ""
     """Its link in the chain. Stored beside the entry, and filled in on reading."""
+
+    @property
+    def identities(self) -> tuple[Identity, ...]:
+        return (self.identity, *self.more_identities) if self.identity else ()
 
     @property
     def receipt(self) -> str:
@@ -52,12 +62,16 @@ def reduce_entry(entry: Entry, state: AnyState) -> None:
         return
     state.entry = entry.number
     if entry.identity:
-        kind, occurrence = entry.identity
-        if occurrence > state.occurrences.get(kind, 0):
-            state.occurrences[kind] = occurrence
-        if state.spare_identities:
-            state.spare_identities = tuple(
-                spare for spare in state.spare_identities if spare != entry.identity
-            )
+        note_identities(entry.identities, state)
     elif entry.seed is not None:
         state.seed = entry.seed
+
+
+def note_identities(identities: tuple[Identity, ...], state: AnyState) -> None:
+    """Count these identities as used, so that no later command is given one of them."""
+    for kind, occurrence in identities:
+        if occurrence > state.occurrences.get(kind, 0):
+            state.occurrences[kind] = occurrence
+    if state.spare_identities:
+        spares = (spare for spare in state.spare_identities if spare not in identities)
+        state.spare_identities = tuple(spares)

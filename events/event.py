@@ -64,6 +64,14 @@ class About(Event):
         return None
 
 
+class Called(Frozen, forbid_unknown_fields=True, gc=False):
+    """A result that the table called out in place of the faces."""
+
+    result: int
+    pools: tuple[int, ...]
+    """How many dice each pool had."""
+
+
 class Dice(Frozen, array_like=True, forbid_unknown_fields=True, gc=False):
     """One roll as thrown: a single pool, or an attack pool and a defense pool."""
 
@@ -71,8 +79,20 @@ class Dice(Frozen, array_like=True, forbid_unknown_fields=True, gc=False):
     """What the roll is for. With the seed, it decides every seeded face."""
     sides: int
     faces: tuple[tuple[int, ...], ...]
-    typed: tuple[bool, ...]
-    """For each pool: thrown at the table, or else drawn from the seed."""
+    typed: tuple[bool, ...] | Called
+    """For each pool: thrown at the table, or else drawn from the seed.
+
+    With a called result no faces were given, so every pool is empty but that of a lone die.
+    """
+
+    @property
+    def called(self) -> Called | None:
+        return self.typed if isinstance(self.typed, Called) else None
+
+    @property
+    def thrown(self) -> tuple[bool, ...]:
+        """For each pool, whether it came from the table, as faces or as a called result."""
+        return (True,) * len(self.faces) if isinstance(self.typed, Called) else self.typed
 
 
 class Rolled(About):

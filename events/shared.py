@@ -125,8 +125,8 @@ class Removed(About, tag="removed"):
         state.timed.pop(self.who, None)
         if not character.hidden:
             state.left_in_sight[folded(self.who)] = character.serial
-        for group in tuple(character.groups):
-            state.leave_group(character, group)
+        for group in tuple(character.indexes):
+            state.leave_index(character, group)
 
     def tell(self) -> str:
         return f"{self.who} leaves play."

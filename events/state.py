@@ -30,7 +30,7 @@ class Character(Struct, kw_only=True):
     hidden: bool = False
     fighting: bool = False
     timers: dict[str, Timer] = {}
-    groups: list[str] = []
+    indexes: list[str] = []
 
 
 class Combat(Struct):
@@ -55,7 +55,7 @@ class State(Struct, Generic[CharacterT, SettingsT]):
     """Every name added so far, removed ones too, by its folded form."""
     left_in_sight: dict[str, int] = {}
     """By folded name, the serial of each who was not hidden when they were removed."""
-    groups: dict[str, dict[str, None]] = {}
+    indexes: dict[str, dict[str, None]] = {}
     """Indexes for rulesets (who stands where, who is ill), so that no rule scans the cast."""
     timed: dict[str, str] = {}
     """Those with a timer running. As in `names`, each value is a name."""
@@ -73,17 +73,17 @@ class State(Struct, Generic[CharacterT, SettingsT]):
     occurrences: dict[str, int] = {}
     spare_identities: tuple[Identity, ...] = ()
 
-    def enter_group(self, character: Character, group: str) -> None:
-        if group not in character.groups:
-            character.groups.append(group)
-            self.groups.setdefault(group, {})[character.name] = None
+    def enter_index(self, character: Character, group: str) -> None:
+        if group not in character.indexes:
+            character.indexes.append(group)
+            self.indexes.setdefault(group, {})[character.name] = None
 
-    def leave_group(self, character: Character, group: str) -> None:
-        if group in character.groups:
-            character.groups.remove(group)
-            del self.groups[group][character.name]
-            if not self.groups[group]:
-                del self.groups[group]
+    def leave_index(self, character: Character, group: str) -> None:
+        if group in character.indexes:
+            character.indexes.remove(group)
+            del self.indexes[group][character.name]
+            if not self.indexes[group]:
+                del self.indexes[group]
 
     def stop_timer(self, name: str, key: str) -> None:
         timers = self.characters[name].timers
@@ -92,7 +92,7 @@ class State(Struct, Generic[CharacterT, SettingsT]):
             self.timed.pop(name, None)
 
     def members(self, group: str) -> list[CharacterT]:
-        return [self.characters[name] for name in self.groups.get(group, ())]
+        return [self.characters[name] for name in self.indexes.get(group, ())]
 
 
 def assign(target: object, key: str, value: Value) -> None:

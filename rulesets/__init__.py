@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
-from afflict.engine.refusals import closest, unknown
+from afflict.engine.language.refusals import closest, unknown
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.errors import AfflictError
 from afflict.events.shared import Began

@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Label, Name
-from afflict.engine.refusals import Refused, unknown
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Label, Name
+from afflict.engine.language.refusals import Refused, unknown
+from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source
 from afflict.engine.ruleset import Ruleset
 from afflict.engine.table import Table
-from afflict.engine.words import quoted
 from afflict.events.event import About, AnyState
 from afflict.events.state import Character, CharacterT, Ref, SettingsT
 from afflict.events.telling import Mergeable

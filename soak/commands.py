@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from afflict import RollRequest
-from afflict.engine.words import quoted
+from afflict.engine.language.words import quoted
 from afflict.events.event import AnyState
 
 # A template has a weight, `{placeholders}`, `[optional parts]` and `(one|of|these)`.

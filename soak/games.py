@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from afflict.terminal import progress
+from afflict.terminal.output import progress
 
 
 def run_games(play: Callable[[int, Counter[str]], None], about: str | None, games: int) -> None:

@@ -13,8 +13,8 @@ from typing import NamedTuple, NoReturn
 
 import click
 
-from afflict import cli
 from afflict.rulesets import find_ruleset
+from afflict.terminal import cli
 from soak.commands import RULESETS
 
 CRASHED = 70

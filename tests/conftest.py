@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from afflict.cli import afflict
+from afflict.terminal.cli import afflict
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")

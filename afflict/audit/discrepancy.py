@@ -22,7 +22,7 @@ def check_seeded(dice: Dice, seed: int) -> None:
         raise Flaw("holds a die that cannot be")
     fair = tuple(
         faces if typed else seeded_faces(seed, dice.key, pool, dice.sides, len(faces))
-        for pool, (faces, typed) in enumerate(zip(dice.faces, dice.typed, strict=True))
+        for pool, (faces, typed) in enumerate(zip(dice.faces, dice.thrown, strict=True))
     )
     if fair != dice.faces:
         raise _wrong_dice(dice, fair, "seed")
@@ -77,7 +77,7 @@ def _wrong_event(index: int, stored: Event | None, decided: Event | None) -> Fla
     if isinstance(stored, Rolled) and isinstance(decided, Rolled):
         fair = decided.dice
         if stored.dice.faces != fair.faces:
-            return _wrong_dice(stored.dice, fair.faces, "command" if any(fair.typed) else "seed")
+            return _wrong_dice(stored.dice, fair.faces, "command" if any(fair.thrown) else "seed")
     claimed, due = named(stored), named(decided)
     field = next(key for key in due if encode(claimed[key]) != encode(due[key]))
     return Flaw(

@@ -4,12 +4,12 @@ from afflict.audit.play_check import PlayCheck
 from afflict.audit.progress import Progress
 from afflict.audit.storage import ChainCheck, file_faults, journal_problem, reader_of_bytes
 from afflict.audit.verdict import Depth, Fault, Place, Verdict
-from afflict.engine.history import History
-from afflict.events.branches import MAIN, Branches
+from afflict.engine.history.reader import History
 from afflict.events.chain import GENESIS
 from afflict.events.codec import read_beginning
 from afflict.events.errors import DamagedLog, LogError
-from afflict.events.log import LINE_SIZE, Log
+from afflict.events.store.branches import MAIN, Branches
+from afflict.events.store.log import LINE_SIZE, Log
 from afflict.rulesets import ruleset_for
 
 

@@ -9,12 +9,12 @@ from msgspec import structs
 from afflict.audit import jsonl
 from afflict.audit.progress import Progress, silent
 from afflict.engine.dice import show_roll
-from afflict.engine.language import split_rolls
-from afflict.engine.refusals import unknown
+from afflict.engine.language.parser import split_rolls
+from afflict.engine.language.refusals import unknown
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Rolled
-from afflict.terminal import harmless, json_text
-from afflict.view import View, wall_time
+from afflict.reading.escaping import harmless, json_text
+from afflict.reading.view import View, wall_time
 
 FORMATS = ("jsonl", "script", "csv", "html")
 
@@ -115,6 +115,6 @@ def _event_cells(event: Event) -> tuple[object, ...]:
     if isinstance(event, Rolled):
         facts["dice"] = structs.asdict(event.dice)
         dice = show_roll(event.dice.faces)
-        thrown = " vs ".join("typed" if typed else "seeded" for typed in event.dice.typed)
+        thrown = " vs ".join("typed" if typed else "seeded" for typed in event.dice.thrown)
     texts = event.tag, facts.pop("who", ""), event.tell(), dice, thrown, rule
     return time_ms, *map(spreadsheet_cell, texts), *(cause or ("", "")), json_text(facts)

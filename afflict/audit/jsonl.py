@@ -7,15 +7,15 @@ from typing import Any
 from msgspec import structs
 
 from afflict.audit.progress import Progress
-from afflict.engine.history import History
-from afflict.events.branches import JOURNAL_LINE, Branch, Switch
+from afflict.engine.history.reader import History
 from afflict.events.chain import GENESIS
 from afflict.events.codec import read_beginning
-from afflict.events.database import FORMAT_VERSION
 from afflict.events.entry import Entry
 from afflict.events.shared import Began
-from afflict.terminal import json_text, with_events
-from afflict.view import View, entry_record
+from afflict.events.store.branches import JOURNAL_LINE, Branch, Switch
+from afflict.events.store.database import FORMAT_VERSION
+from afflict.reading.escaping import json_text, with_events
+from afflict.reading.view import View, entry_record
 
 Record = dict[str, Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from afflict.events.branches import MAIN
 from afflict.events.event import Frozen
+from afflict.events.store.branches import MAIN
 from afflict.events.wording import counted
-from afflict.narration import Line
+from afflict.reading.narration import Line
 
 UNNAMED = "A branch"
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from afflict.audit.rerun import Rehearsal
 from afflict.audit.storage import read_envelope
-from afflict.engine.history import History
+from afflict.engine.history.reader import History
 from afflict.events.codec import UNREADABLE, encode_entry
 from afflict.events.errors import AfflictError
 

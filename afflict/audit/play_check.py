@@ -9,12 +9,12 @@ from afflict.audit.stash import Stash
 from afflict.audit.storage import ChainCheck
 from afflict.audit.verdict import Depth, Fault, Flaw
 from afflict.engine.dice import ALGORITHM
-from afflict.engine.history import History
-from afflict.events.branches import Branch
+from afflict.engine.history.reader import History
 from afflict.events.codec import UNREADABLE
 from afflict.events.errors import DamagedLog, LogError
-from afflict.events.log import LINE_SIZE
 from afflict.events.shared import Began
+from afflict.events.store.branches import Branch
+from afflict.events.store.log import LINE_SIZE
 
 _STASH_IN_MEMORY_BYTES = 16_000_000
 _ONLY_A_CACHE = "Snapshots are a cache: `afflict recover` makes new ones, and loses nothing."

@@ -1,12 +1,11 @@
 """What an entry's dice may be keyed on, so that nobody can fish for better ones."""
 
+from afflict.amend.identities import identity_for_amended, unused_identity
 from afflict.audit.verdict import Flaw
-from afflict.engine import limits
 from afflict.engine.dice import AUTO_REST, TypedDice
 from afflict.engine.game import Game
-from afflict.engine.history import History
-from afflict.engine.identities import identity_for_amended, unused_identity
-from afflict.engine.replayer import words_and_rolls
+from afflict.engine.history.reader import History
+from afflict.engine.language import limits
 from afflict.events.entry import Outline
 from afflict.events.event import AnyState
 from afflict.events.state import Identity
@@ -63,15 +62,17 @@ class Provenance:
 
     def _same_command(self, *entries: Outline) -> bool:
         # Folded, since a name that was added again may be spelled otherwise.
-        words = {folded(words_and_rolls(self._ruleset, each.command)[0]) for each in entries}
+        words = {
+            folded(self._ruleset.language.words_and_rolls(each.command)[0]) for each in entries
+        }
         return len(words) == 1
 
     def _of_amended(self, parent: History, stored: Outline) -> Identity | None:
         self._renamed[stored.source] = stored
         trial = Game(self._ruleset, parent.state_at(self._branch.at))
         command = self._ruleset.language.parse(stored.command, trial.state).command
-        _, natural = trial.decide(command, stored.number, TypedDice(AUTO_REST))
-        due = identity_for_amended(parent, self._branch, natural)
+        _, found = trial.decide(command, stored.number, TypedDice(AUTO_REST), (), stored.format)
+        due = identity_for_amended(parent, self._branch, found[0] if found else None)
         return due if due == stored.identity else None
 
     def _of_source(self, parent: History, stored: Outline, state: AnyState) -> Identity | None:

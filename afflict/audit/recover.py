@@ -18,9 +18,12 @@ from afflict.audit.progress import Progress, silent
 from afflict.audit.salvage import Salvage
 from afflict.audit.storage import Envelope, read_envelope, reader_of_bytes
 from afflict.campaign import FilePath
-from afflict.engine.history import History
-from afflict.engine.ledger import mark_of
-from afflict.events.branches import (
+from afflict.engine.history.reader import History
+from afflict.engine.history.writer import mark_of
+from afflict.events.chain import GENESIS, link
+from afflict.events.codec import UNREADABLE, read_beginning, read_entry
+from afflict.events.errors import DamagedLog, LogError
+from afflict.events.store.branches import (
     JOURNAL_LINE,
     MAIN,
     Branch,
@@ -28,12 +31,9 @@ from afflict.events.branches import (
     Switch,
     decode_journal_record,
 )
-from afflict.events.chain import GENESIS, link
-from afflict.events.codec import UNREADABLE, read_beginning, read_entry
-from afflict.events.database import explain
-from afflict.events.drafts import check_free
-from afflict.events.errors import DamagedLog, LogError
-from afflict.events.log import Log
+from afflict.events.store.database import explain
+from afflict.events.store.drafts import check_free
+from afflict.events.store.log import Log
 from afflict.rulesets import ruleset_for
 
 _MAIN_LINE = 1

@@ -1,4 +1,4 @@
-"""Playing a log's entries again, by the ledger's own code, and writing none of them."""
+"""Playing a log's entries again, by the writer's own code, and writing none of them."""
 
 from io import BytesIO
 
@@ -10,9 +10,9 @@ from afflict.audit.stash import Stash
 from afflict.audit.storage import read_envelope
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
-from afflict.engine.history import History, Loaded
-from afflict.engine.ledger import Ledger
-from afflict.engine.refusals import Refused
+from afflict.engine.history.reader import History, Loaded
+from afflict.engine.history.writer import BranchWriter
+from afflict.engine.language.refusals import Refused
 from afflict.events.codec import (
     LONG_ENTRY_BYTES,
     LONG_ENTRY_EVENTS,
@@ -35,8 +35,8 @@ _DOES_NOT_FOLLOW = (
 )
 
 
-class Rehearsal(Ledger):
-    """Decides as the ledger does, and stores nothing."""
+class Rehearsal(BranchWriter):
+    """Decides as the writer does, and stores nothing."""
 
     def _store(self, entry: Entry) -> None:
         pass
@@ -47,7 +47,8 @@ class Rehearsal(Ledger):
             self.parse(envelope.command),
             envelope.author,
             request=envelope.request,
-            identity=identity,
+            kept=[identity] if identity else [],
+            format=envelope.format,
             source=envelope.source,
             seed=envelope.seed if envelope.number == 1 else None,
         )

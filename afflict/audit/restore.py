@@ -15,17 +15,17 @@ from afflict.audit.progress import Progress, silent
 from afflict.audit.storage import journal_problem, reader_of_bytes
 from afflict.audit.verdict import Verdict
 from afflict.campaign import FilePath
-from afflict.engine import limits
-from afflict.engine.ledger import mark_of
-from afflict.engine.refusals import Malformed, shortened
+from afflict.engine.history.writer import mark_of
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import Malformed, shortened
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
 from afflict.events.chain import GENESIS, link
 from afflict.events.codec import UNREADABLE, named, read_beginning, read_entry
-from afflict.events.database import FORMAT_VERSION
 from afflict.events.errors import AfflictError, DamagedLog
 from afflict.events.event import Event
-from afflict.events.log import Log
+from afflict.events.store.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
+from afflict.events.store.database import FORMAT_VERSION
+from afflict.events.store.log import Log
 from afflict.rulesets import ruleset_for
 
 _fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode

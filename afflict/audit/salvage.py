@@ -9,7 +9,7 @@ from afflict.audit.mending import with_a_bit_flipped
 from afflict.audit.pages import Pages, StoredRecord
 from afflict.audit.progress import Progress
 from afflict.events.chain import link
-from afflict.events.log import LINE_SIZE, Record
+from afflict.events.store.log import LINE_SIZE, Record
 
 Mender = Callable[[bytes], Iterator[bytes]]
 

@@ -8,12 +8,12 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.branches import Branch, Switch
 from afflict.events.codec import event_union
-from afflict.events.database import FORMAT_VERSION
 from afflict.events.event import Event
 from afflict.events.state import Identity
-from afflict.players import Beset
+from afflict.events.store.branches import Branch, Switch
+from afflict.events.store.database import FORMAT_VERSION
+from afflict.reading.players import Beset
 
 _HASH = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 _STORED = Annotated[str, Meta(description="The text whose UTF-8 bytes are hashed.")]

@@ -2,8 +2,8 @@
 
 from typing import IO
 
-from afflict.engine.history import History, Loaded
-from afflict.events.log import Spot
+from afflict.engine.history.reader import History, Loaded
+from afflict.events.store.log import Spot
 
 
 class Stash:

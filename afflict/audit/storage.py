@@ -7,16 +7,16 @@ import msgspec
 
 from afflict.audit.progress import Advance
 from afflict.audit.verdict import Fault, Flaw, Place
-from afflict.engine.history import History
-from afflict.engine.ledger import mark_of
+from afflict.engine.history.reader import History
+from afflict.engine.history.writer import mark_of
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.branches import JOURNAL_LINE, MAIN, Branch, Branches
 from afflict.events.chain import link
 from afflict.events.codec import read_entry
 from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog
-from afflict.events.log import LINE_SIZE, SHORT_BODY, Log, Spot
 from afflict.events.shared import Began
+from afflict.events.store.branches import JOURNAL_LINE, MAIN, Branch, Branches
+from afflict.events.store.log import LINE_SIZE, SHORT_BODY, Log, Spot
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
 

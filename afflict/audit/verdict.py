@@ -6,7 +6,7 @@ from typing import Literal
 from afflict.events.entry import RECEIPT_LENGTH
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
-from afflict.narration import Line
+from afflict.reading.narration import Line
 
 Depth = Literal["rules", "events", "chain"]
 """Commands were decided again; or events were only replayed; or only the bytes were checked."""

@@ -12,10 +12,10 @@ from afflict.audit.examination import Examination
 from afflict.audit.progress import Progress, silent
 from afflict.audit.verdict import Fault, Verdict
 from afflict.campaign import Campaign, FilePath
-from afflict.engine.refusals import Malformed, shortened
+from afflict.engine.language.refusals import Malformed, shortened
 from afflict.events.errors import DamagedLog, LogError
-from afflict.events.log import Log
-from afflict.projection import projection_for
+from afflict.events.store.log import Log
+from afflict.reading.projection import projection_for
 
 _RECEIPT = re.compile("[0-9a-f]{8,64}")
 

@@ -7,16 +7,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from afflict.campaign import Campaign
+from afflict.diff.alignment import aligned, last_shared
 from afflict.diff.changes import Change, Side, changes_in
 from afflict.diff.values import ValueChange, columns, compare_sheets
-from afflict.engine.alignment import aligned, last_shared
-from afflict.engine.history import History
+from afflict.engine.history.reader import History
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
-from afflict.moments import is_within, spans_between
-from afflict.narration import Line, Style
-from afflict.projection import projection_for
-from afflict.view import sheets_of
+from afflict.reading.moments import is_within, spans_between
+from afflict.reading.narration import Line, Style
+from afflict.reading.projection import projection_for
+from afflict.reading.view import sheets_of
 
 __all__ = ["Change", "Difference", "Side", "ValueChange", "compare", "diff"]
 

@@ -7,14 +7,13 @@ from sys import intern
 
 from msgspec import structs
 
-from afflict.engine.alignment import Pair
-from afflict.engine.replayer import words_and_rolls
+from afflict.diff.alignment import Pair
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Frozen
 from afflict.events.shared import Waited
 from afflict.events.wording import duration
-from afflict.narration import is_wait
+from afflict.reading.narration import is_wait
 
 _FARTHEST_MOVE = 2000
 """How many changed entries away an event is still known again."""
@@ -57,7 +56,7 @@ class _Telling:
 
     def __init__(self, entry: Entry, start_ms: int, ruleset: AnyRuleset) -> None:
         self.entry = entry
-        self.words = words_and_rolls(ruleset, entry.command)[0]
+        self.words = ruleset.language.words_and_rolls(entry.command)[0]
         self.passes_time = _end_ms(entry, start_ms) > start_ms
         self._told = [
             _Told(place, event.time_ms, intern(gist))

@@ -8,7 +8,7 @@ from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.events.event import AnyState, Frozen
 from afflict.events.wording import listed, spoken
-from afflict.narration import Line, moment, outlook
+from afflict.reading.narration import Line, moment, outlook
 
 ABSENT = "not in play"
 _WIDEST_COLUMN = 32

@@ -10,12 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from afflict.campaign import Campaign, FilePath, ruleset_named_by
-from afflict.engine import limits
-from afflict.engine.keys import FILE_KEY
-from afflict.engine.presets import PREFIX, check_presets
-from afflict.engine.refusals import LimitExceeded, Malformed, Refused, shortened
+from afflict.engine.language import limits
+from afflict.engine.language.keys import FILE_KEY
+from afflict.engine.language.presets import PREFIX, check_presets
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened
+from afflict.engine.language.words import (
+    quoted,
+    split_list,
+    split_pair,
+    split_words,
+    tidy,
+    unquoted,
+)
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.words import quoted, split_list, split_pair, split_words, tidy, unquoted
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError
 from afflict.events.event import AnyState

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from afflict.engine.kinds import ListOf
-from afflict.engine.presets import PREFIX
+from afflict.engine.language.kinds import ListOf
+from afflict.engine.language.presets import PREFIX
+from afflict.engine.language.words import unquoted
 from afflict.engine.rule import Source
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.words import unquoted
 from afflict.events.event import AnyState, Frozen
 from afflict.events.state import Value
-from afflict.moments import state_at
-from afflict.narration import Line
-from afflict.view import View
+from afflict.reading.moments import state_at
+from afflict.reading.narration import Line
+from afflict.reading.view import View
 
 _WIDEST = 34
 

@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import Any
 
 from afflict.engine.chances import Oddsmaker, Question
-from afflict.engine.refusals import Malformed, shortened, unknown
+from afflict.engine.language.refusals import Malformed, shortened, unknown
+from afflict.engine.language.words import split_pair, split_words, tidy
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.words import split_pair, split_words, tidy
 from afflict.events.event import AnyState
 from afflict.events.state import assign
 from afflict.events.wording import folded
 from afflict.house_rules import changed_settings
 from afflict.odds.answer import Answer
+from afflict.reading.view import View
 from afflict.rulesets import find_ruleset
-from afflict.view import View
 
 __all__ = ["Answer", "odds"]
 

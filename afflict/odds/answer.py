@@ -6,8 +6,8 @@ from typing import Self, TextIO
 
 from afflict.engine.chances import Case, Distribution, Figure, percent
 from afflict.events.event import Frozen
-from afflict.narration import Line
 from afflict.odds.bars import Bar, bar_lines, number, table_lines
+from afflict.reading.narration import Line
 
 _LONGEST_FRACTION = 32
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from afflict.engine.chances import percent
-from afflict.narration import Line
+from afflict.reading.narration import Line
 
 _MOST_BARS = 32
 _BAR_WIDTH = 36

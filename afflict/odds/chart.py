@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from afflict.engine.refusals import Refused
+from afflict.engine.language.refusals import Refused
 from afflict.odds.answer import Answer
 
 FORMATS = (".png", ".svg", ".pdf")

@@ -13,9 +13,9 @@ from afflict.diff import compare
 from afflict.events.event import AnyState
 from afflict.house_rules import changed_settings
 from afflict.listing import Standing
-from afflict.narration import Line, moment, narrate, outlook
-from afflict.terminal import harmless
-from afflict.view import View, wall_time
+from afflict.reading.escaping import harmless
+from afflict.reading.narration import Line, moment, narrate, outlook
+from afflict.reading.view import View, wall_time
 
 MOST_CHARTS = 12
 _MOST_FOLLOWED = 200

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import TypedDict, Unpack
 
 from afflict.audit.progress import Progress, silent
-from afflict.engine import limits
-from afflict.engine.refusals import LimitExceeded, Refused
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import LimitExceeded, Refused
+from afflict.reading.view import View
 from afflict.simulate import reruns
 from afflict.simulate.plan import Plan, read_plan
 from afflict.simulate.results import Simulation, conclude
 from afflict.simulate.sweeps import Sweep, read_sweep, with_value
 from afflict.simulate.workers import MOST_WORKERS, cluster_crew, local_crew, tally_all, workers_for
-from afflict.view import View
 
 __all__ = ["Simulation", "Sweep", "script_of_run", "simulate", "sweep"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.events.event import Event, Rolled
 from afflict.simulate.runs import Run, Step
 

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afflict.campaign import ruleset_named_by
-from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.language.refusals import Malformed, Refused
+from afflict.engine.language.words import tidy
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.words import tidy
 from afflict.events.event import AnyState
 from afflict.events.shared import Seeded
 from afflict.forecast import future_state
+from afflict.reading.view import View
 from afflict.rulesets import find_ruleset
 from afflict.simulate.pilot import Pilot
 from afflict.simulate.runs import Readings, Run, Step
-from afflict.view import View
 
 _UNDOES = re.compile(r"(?:expect refused .*)?(?:undo|redo)\b", re.IGNORECASE)
 

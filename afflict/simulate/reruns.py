@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from afflict.engine.dice import show_roll
-from afflict.engine.language import split_rolls
-from afflict.engine.refusals import Refused
+from afflict.engine.language.parser import split_rolls
+from afflict.engine.language.refusals import Refused
 from afflict.engine.setup import Begin, Seed, SetDice
 from afflict.events.event import Event, Rolled
 from afflict.events.shared import DiceModeSet, Seeded
+from afflict.reading.view import View
 from afflict.simulate.plan import Plan
-from afflict.view import View
 
 
 def _with_dice(command: str, events: Iterable[Event]) -> str:

@@ -7,8 +7,8 @@ from afflict.engine.chances import percent
 from afflict.engine.sheets import flattened
 from afflict.events.event import Frozen
 from afflict.events.wording import counted, duration, listed
-from afflict.narration import Line
 from afflict.odds.bars import Bar, bar_lines, number
+from afflict.reading.narration import Line
 from afflict.simulate.plan import Plan
 from afflict.simulate.statistics import Interval, Share, Statistic, summarize, wilson
 from afflict.simulate.tally import EXPECTED, NUMBER, REFUSED, TIME, WORD, Tally, play

@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 from afflict.engine.dice import TypedDice
 from afflict.engine.expect import check_line
 from afflict.engine.game import Game
-from afflict.engine.language import Parsed
-from afflict.engine.refusals import ExpectationFailed, Refused
+from afflict.engine.language.parser import Parsed
+from afflict.engine.language.refusals import ExpectationFailed, Refused
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.setup import Begin, Redo, Undo
-from afflict.events.entry import EntryOf, reduce_entry
+from afflict.events.entry import note_identities
 from afflict.events.event import AnyState, Event
 
 
@@ -100,8 +100,9 @@ class Run:
             return ()
         # The run's own seed stands in for any that the script gives, and for the table's hands.
         state.seed, state.manual_dice, number = self._seed, False, state.entry + 1
-        events, identity = self._game.decide(command, number, TypedDice(rolls))
-        reduce_entry(EntryOf(number, "", "", "", 0, events, identity), state)
+        events, identities = self._game.decide(command, number, TypedDice(rolls))
+        state.entry = number
+        note_identities(identities, state)
         if self._remembers and not isinstance(command, Begin):
             self._past.append(before)
             self._undone.clear()

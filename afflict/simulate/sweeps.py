@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from afflict.campaign import begins_campaign
 from afflict.engine.chances import Span, percent
-from afflict.engine.limits import POINTS
-from afflict.engine.refusals import LimitExceeded, Malformed, shortened
-from afflict.engine.words import tidy
+from afflict.engine.language.limits import POINTS
+from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.language.words import tidy
 from afflict.events.event import Frozen
-from afflict.narration import Line
 from afflict.odds.bars import number, table_lines
+from afflict.reading.narration import Line
 from afflict.simulate.results import Simulation
 from afflict.simulate.statistics import Statistic
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from afflict.engine import limits
-from afflict.engine.refusals import Refused
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import Refused
 from afflict.engine.ruleset import Sheet
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.simulate.plan import Plan

@@ -12,16 +12,16 @@ import msgspec
 from afflict.campaign import Campaign
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll
 from afflict.engine.game import Game
-from afflict.engine.refusals import Refused
+from afflict.engine.language.refusals import Refused
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.engine.turns import Wait
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Dice, Rolled
 from afflict.events.wording import duration
-from afflict.narration import outlook
+from afflict.reading.narration import outlook
+from afflict.reading.view import entry_record
 from afflict.testing.invariants import check_entry, check_snapshot
 from afflict.testing.scripts import HIDDEN
-from afflict.view import entry_record
 
 Script = list[str]
 

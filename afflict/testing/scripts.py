@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from afflict.campaign import Campaign
-from afflict.engine.grammar import Grammar
-from afflict.engine.keys import Keys
-from afflict.engine.kinds import Duration, Kind, ListOf, Number
-from afflict.engine.language import Parsed
-from afflict.engine.refusals import Refused
+from afflict.engine.language.grammar import Grammar
+from afflict.engine.language.keys import Keys
+from afflict.engine.language.kinds import Duration, Kind, ListOf, Number
+from afflict.engine.language.parser import Parsed
+from afflict.engine.language.refusals import Refused
+from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.words import quoted, unquoted
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
 from afflict.events.wording import folded

@@ -10,7 +10,7 @@ from afflict.charts import chart_svg
 from afflict.events.event import Frozen
 from afflict.forecast import Forecast, forecast
 from afflict.help import help_for
-from afflict.narration import Line
+from afflict.reading.narration import Line
 from afflict.web.desk import Desk
 from afflict.web.story import Said, said
 from afflict.why import Explanation, why

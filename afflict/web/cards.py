@@ -3,14 +3,14 @@
 from itertools import islice
 from typing import Any
 
+from afflict.engine.language.words import quoted
 from afflict.engine.ruleset import AnyRuleset, Condition
 from afflict.engine.sheets import flattened, sheet_of
-from afflict.engine.words import quoted
 from afflict.events.event import AnyState, Frozen
 from afflict.events.state import Character
 from afflict.events.wording import duration, folded, listed, spoken
-from afflict.moments import state_at
-from afflict.narration import outlook
+from afflict.reading.moments import state_at
+from afflict.reading.narration import outlook
 from afflict.web.bars import Bar, bar
 from afflict.web.desk import Desk
 from afflict.web.typing_aids import form_verbs

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from afflict.campaign import Campaign
-from afflict.engine.refusals import unknown
+from afflict.engine.language.refusals import unknown
 from afflict.events.codec import encode
 from afflict.events.errors import AfflictError, LogError
-from afflict.view import View
+from afflict.reading.view import View
 from afflict.web.problems import rejection, rejection_for
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from afflict.campaign import Campaign
-from afflict.engine.alignment import last_shared
+from afflict.diff.alignment import last_shared
 from afflict.events.codec import encode
 from afflict.events.errors import LogError
 from afflict.web.desk import Desk

@@ -1,6 +1,6 @@
 """Exact odds, for the campaign's own ruleset only."""
 
-from afflict.engine.refusals import Refused
+from afflict.engine.language.refusals import Refused
 from afflict.odds import Answer, odds
 from afflict.web.answers import Answered, answered
 from afflict.web.desk import Desk

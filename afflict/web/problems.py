@@ -1,8 +1,8 @@
 """Refusals as HTTP bodies."""
 
-from afflict.engine import refusals
-from afflict.engine.conflicts import Conflict, Unsettled
+from afflict.amend.conflicts import Conflict, Unsettled
 from afflict.engine.dice import RollRequest
+from afflict.engine.language import refusals
 from afflict.events.errors import AfflictError, DamagedLog, LogError
 from afflict.events.event import Frozen
 

@@ -7,8 +7,8 @@ from typing import Any
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import About, Frozen
-from afflict.narration import Line
-from afflict.view import View, wall_time
+from afflict.reading.narration import Line
+from afflict.reading.view import View, wall_time
 from afflict.web.desk import Desk
 
 MOST_EVENTS = 10_000

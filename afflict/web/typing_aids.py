@@ -3,9 +3,9 @@
 from itertools import islice
 
 from afflict.completion import complete
-from afflict.engine.grammar import Slot
-from afflict.engine.kinds import NAME, YesNo
-from afflict.engine.presets import presets_for
+from afflict.engine.language.grammar import Slot
+from afflict.engine.language.kinds import NAME, YesNo
+from afflict.engine.language.presets import presets_for
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState, Frozen
 from afflict.help import examples, summary

@@ -1,8 +1,8 @@
 """`why`: how a value on a sheet came to be, and what did not happen to it."""
 
 from afflict.engine.sheets import read_key, sheet_of
-from afflict.moments import At, locate, state_of
-from afflict.view import View
+from afflict.reading.moments import At, locate, state_of
+from afflict.reading.view import View
 from afflict.why.causes import Story
 from afflict.why.explanation import Citation, Explanation, Step
 from afflict.why.search import Search

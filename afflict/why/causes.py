@@ -15,7 +15,7 @@ from afflict.events.errors import DamagedLog
 from afflict.events.event import Dice, Event, Rolled
 from afflict.events.shared import Forced
 from afflict.events.state import Ref
-from afflict.view import View
+from afflict.reading.view import View
 from afflict.why.explanation import Citation, Role, Step
 from afflict.why.search import Finding, Search, Settings
 
@@ -179,7 +179,7 @@ def _keys_read(rule: Rule, settings: Settings, event: Event | None) -> list[str]
 
 def _faces(dice: Dice) -> str:
     pools = []
-    for faces, typed in zip(dice.faces, dice.typed, strict=True):
+    for faces, typed in zip(dice.faces, dice.thrown, strict=True):
         how = f"{'…' * (len(faces) > _MOST_FACES)} ({'typed' if typed else 'seeded'})"
         pools.append(show_roll((faces[:_MOST_FACES],)) + how if faces else "none shown")
     return " vs ".join(pools)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from afflict.events.event import Frozen
 from afflict.events.state import Ref
 from afflict.events.wording import duration, spoken
-from afflict.narration import Line, Style
+from afflict.reading.narration import Line, Style
 
 Role = Literal["change", "cause", "spared"]
 """It changed the value, led to something that did, or might have changed it and did not."""

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from afflict.engine.history import History
+from afflict.engine.history.reader import History
 from afflict.engine.sheets import sheet_of
 from afflict.events.event import About, AnyState, Event
 from afflict.events.shared import Added, Began, RuleChanged, Spared
 from afflict.events.state import Ref, Value
 from afflict.events.wording import folded
-from afflict.moments import Moment, Span, unfold
-from afflict.view import View
+from afflict.reading.moments import Moment, Span, unfold
+from afflict.reading.view import View
 
 LOOK_BACK_BYTES = 16_000
 """How much of the log is read first: some 350 events. It grows until a change is found."""

@@ -14,8 +14,8 @@ from afflict import Campaign, play_script
 from afflict.amend import amend
 from afflict.branching import branch, switch
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.branches import Branch, Switch
 from afflict.events.entry import EntryOf
+from afflict.events.store.branches import Branch, Switch
 from afflict.rulesets import find_ruleset
 
 FOLDER = Path(__file__).parent

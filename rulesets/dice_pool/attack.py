@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from afflict.engine import limits
-from afflict.engine.command import Command, Positional
-from afflict.engine.kinds import ListOf, Name, Number, Positive, Targets, Yes
-from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.language import limits
+from afflict.engine.language.command import Command, Positional
+from afflict.engine.language.kinds import ListOf, Name, Number, Positive, Targets, Yes
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.rule import Rule
 from afflict.events import wording
 from afflict.events.event import About

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from afflict.engine.refusals import Refused
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events import wording
 from afflict.events.event import Rolled

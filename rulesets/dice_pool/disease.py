@@ -47,7 +47,7 @@ class Unbeatable(About, tag="unbeatable"):
     defense: int
 
     def reduce(self, state: World) -> None:
-        state.enter_group(state.characters[self.who], UNBEATABLE)
+        state.enter_index(state.characters[self.who], UNBEATABLE)
 
     def tell(self) -> str:
         return (
@@ -84,7 +84,7 @@ def report_unbeatable(table: Table, cause: Ref) -> None:
 def follow_traits(table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
     """A lower defense can put an infection past beating."""
     changes = [cause for key, cause in causes.items() if key.startswith("defense.")]
-    if changes and "disease" in who.stack_counts and UNBEATABLE not in who.groups:
+    if changes and "disease" in who.stack_counts and UNBEATABLE not in who.indexes:
         _warn(table, who, changes[-1])
 
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from math import prod
 
-from afflict.engine import limits
 from afflict.engine.chances import Budget, TooLarge, percent
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import Refused
 from afflict.engine.prospects import Milestone, Prospect, scratch_table, turns
-from afflict.engine.refusals import Refused
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events import wording
 from afflict.events.event import About

@@ -1,7 +1,7 @@
 """Items: giving them, and destroying them."""
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Flag, Name
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Flag, Name
 from afflict.engine.rule import Rule
 from afflict.events.event import About
 from afflict.events.state import Ref

@@ -1,8 +1,8 @@
 """Hit points: damage, healing, falling and getting up."""
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Count, Name
-from afflict.engine.refusals import Refused
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Count, Name
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Shift
 from afflict.events.state import Ref

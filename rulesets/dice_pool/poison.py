@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Choice, Name, Positive
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Choice, Name, Positive
 from afflict.engine.rule import Rule
 from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.health import hurt

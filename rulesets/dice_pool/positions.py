@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import product
 from typing import Annotated
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import NAME, ListOf, Name, OrNone
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import NAME, ListOf, Name, OrNone
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Event
 from afflict.events.state import Ref
@@ -30,10 +30,10 @@ def _cell(x: int, y: int, z: int) -> str:
     return f"{_CELL}{x},{y},{z}"
 
 
-def _leave_groups(state: World, who: Fighter, *prefixes: str) -> None:
-    for group in tuple(who.groups):
+def _leave_indexs(state: World, who: Fighter, *prefixes: str) -> None:
+    for group in tuple(who.indexes):
         if group.startswith(prefixes):
-            state.leave_group(who, group)
+            state.leave_index(who, group)
 
 
 class Moved(About, tag="moved"):
@@ -42,10 +42,10 @@ class Moved(About, tag="moved"):
 
     def reduce(self, state: World) -> None:
         who = state.characters[self.who]
-        _leave_groups(state, who, _CELL, _HUDDLE)
+        _leave_indexs(state, who, _CELL, _HUDDLE)
         who.at = self.to
         if self.to is not None:
-            state.enter_group(who, _cell(*(axis // _CELL_MM for axis in self.to)))
+            state.enter_index(who, _cell(*(axis // _CELL_MM for axis in self.to)))
 
     def tell(self) -> str:
         return f"{self.who} is {f'at {PLACE.show(self.to)}' if self.to else 'off the map'}."
@@ -57,7 +57,7 @@ class Huddled(Event, tag="huddled"):
     def reduce(self, state: World) -> None:
         state.serial += 1
         for name in self.names:
-            state.enter_group(state.characters[name], f"{_HUDDLE}{state.serial}")
+            state.enter_index(state.characters[name], f"{_HUDDLE}{state.serial}")
 
     def tell(self) -> str:
         return f"{joined(self.names)} are within reach of each other."
@@ -65,7 +65,7 @@ class Huddled(Event, tag="huddled"):
 
 class SetApart(About, tag="set_apart"):
     def reduce(self, state: World) -> None:
-        _leave_groups(state, state.characters[self.who], _HUDDLE)
+        _leave_indexs(state, state.characters[self.who], _HUDDLE)
 
     def tell(self) -> str:
         return f"{self.who} is no longer near anyone, except on the map."
@@ -88,9 +88,9 @@ def neighbours(
     `examine` is told how many had to be looked through.
     """
     near: dict[int, Fighter] = {}
-    for group in who.groups:
+    for group in who.indexes:
         if group.startswith(_HUDDLE):
-            examine(len(state.groups[group]))
+            examine(len(state.indexes[group]))
             near |= {other.serial: other for other in state.members(group)}
     if who.at is not None:
         (x, y, z), limit, around = who.at, state.settings.reach**2, _around(state, who.at)
@@ -104,7 +104,7 @@ def neighbours(
 
 
 def huddles(state: World) -> list[list[str]]:
-    groups = (names for group, names in state.groups.items() if group.startswith(_HUDDLE))
+    groups = (names for group, names in state.indexes.items() if group.startswith(_HUDDLE))
     return [list(names) for names in groups if len(names) > 1]
 
 

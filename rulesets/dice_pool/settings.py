@@ -3,9 +3,9 @@
 import re
 from typing import Annotated
 
-from afflict.engine import limits
-from afflict.engine.kinds import Choice, Count, Kind, ListOf, Number, Positive, Time, Yes
-from afflict.engine.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.language import limits
+from afflict.engine.language.kinds import Choice, Count, Kind, ListOf, Number, Positive, Time, Yes
+from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
 from afflict.engine.ruleset import BaseSettings
 from afflict.events.event import AnyState
 from afflict.events.wording import DAY_MS

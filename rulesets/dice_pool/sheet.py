@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from afflict.engine.command import Command
+from afflict.engine.language.command import Command
 from afflict.engine.ruleset import Condition, Gauge, Sheet
 from afflict.events.wording import counted, listed, spoken
 from afflict.rulesets.dice_pool.acid import Wash

@@ -55,7 +55,7 @@ class StackAdded(AboutStack, tag="stack_added"):
             self.effect, self.dice, self.key, 0, state.rounds, self.cause
         )
         victim.stack_counts[self.effect] = victim.stack_counts.get(self.effect, 0) + 1
-        state.enter_group(victim, self.effect)
+        state.enter_index(victim, self.effect)
 
     def tell(self) -> str:
         return f"The {self.effect} lingers on {self.who}, with {wording.dice(self.dice)}."
@@ -86,9 +86,9 @@ class StackEnded(AboutStack, tag="stack_ended"):
         victim.stack_counts[self.effect] -= 1
         if not victim.stack_counts[self.effect]:
             del victim.stack_counts[self.effect]
-            state.leave_group(victim, self.effect)
+            state.leave_index(victim, self.effect)
             if self.effect == "disease":
-                state.leave_group(victim, UNBEATABLE)
+                state.leave_index(victim, UNBEATABLE)
 
     def tell(self) -> str:
         return f"{self.who}'s {described(self.effect, self.dice)} {self.how}."

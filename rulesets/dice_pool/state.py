@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Struct, field
 
-from afflict.engine import limits
-from afflict.engine.keys import Rows
-from afflict.engine.kinds import Count, Kind, Number, OrNone
-from afflict.engine.refusals import Malformed, shortened, unknown
+from afflict.engine.language import limits
+from afflict.engine.language.keys import Rows
+from afflict.engine.language.kinds import Count, Kind, Number, OrNone
+from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.rule import Rule
 from afflict.engine.table import Table as AnyTable
 from afflict.events.event import AnyState

@@ -2,9 +2,9 @@
 
 from typing import Annotated, NamedTuple
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Name, Yes
-from afflict.engine.refusals import Refused
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Name, Yes
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Rolled
 from afflict.events.wording import folded

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Targets
-from afflict.engine.refusals import LimitExceeded
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Targets
+from afflict.engine.language.refusals import LimitExceeded
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
 from afflict.events.state import Ref

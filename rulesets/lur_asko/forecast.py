@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from afflict.engine import limits
+from afflict.engine.language import limits
 from afflict.engine.prospects import Milestone, Prospect, Remedy, Turn, scratch_table, turns
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import Event
@@ -56,7 +56,7 @@ class _Patient:
         alone = ruleset.new_state()
         alone.settings, alone.time_ms, alone.serial = state.settings, state.time_ms, state.serial
         alone.characters[name] = self.who
-        alone.groups = {group: {name: None} for group in self.who.groups}
+        alone.indexes = {group: {name: None} for group in self.who.indexes}
         self._packed = ruleset.pack_state(alone)
 
     def future(self, over_ms: int | None = None, treatment: Treat | None = None) -> _Future:
@@ -147,7 +147,7 @@ def _prospect(patient: _Patient, over_ms: int | None) -> Prospect:
     if over_ms is not None and future.events:
         then = listed(patient.ruleset.brief(future.who, patient.settings))
         summary.append(f"After {duration(over_ms)}: {then}.")
-    breathless = BREATHLESS in who.groups or untreated.when(BreathStopped) is not None
+    breathless = BREATHLESS in who.indexes or untreated.when(BreathStopped) is not None
     if breathless and who.breath is None:
         notes.append("No breath= is given, so the GM rules on how long they last without air.")
     if who.fighting and types:

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Label, Name
-from afflict.engine.refusals import Refused
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Label, Name
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
@@ -49,7 +49,7 @@ class BreathStopped(About, tag="breath_stopped"):
     def reduce(self, state: World) -> None:
         who = state.characters[self.who]
         who.breathless_since_ms = self.time_ms
-        state.enter_group(who, BREATHLESS)
+        state.enter_index(who, BREATHLESS)
 
     def tell(self) -> str:
         return f"{self.who} cannot breathe."
@@ -62,7 +62,7 @@ class BreathReturned(About, tag="breath_returned"):
     after_ms: int
 
     def reduce(self, state: World) -> None:
-        state.leave_group(state.characters[self.who], BREATHLESS)
+        state.leave_index(state.characters[self.who], BREATHLESS)
 
     def tell(self) -> str:
         return f"{self.who} could not breathe for {duration(self.after_ms)}, and now can."
@@ -85,7 +85,7 @@ class Died(About, tag="died"):
     def reduce(self, state: World) -> None:
         who = state.characters[self.who]
         who.dead, who.revivable = True, self.revivable
-        state.leave_group(who, BREATHLESS)
+        state.leave_index(who, BREATHLESS)
 
     def tell(self) -> str:
         how = " for lack of air" if self.of == "air" else f" ({self.of})" if self.of else ""
@@ -113,16 +113,16 @@ class Tainted(About, tag="tainted"):
 
 def follow_breath(table: Table, who: Creature, cause: Ref) -> None:
     """Start or stop the count of breath, as someone's statuses now demand."""
-    if BREATHLESS in who.statuses and BREATHLESS not in who.groups:
+    if BREATHLESS in who.statuses and BREATHLESS not in who.indexes:
         count_breath(table, who, table.emit(BreathStopped(who.name), BREATH, cause))
         table.alarm()
-    elif BREATHLESS in who.groups and BREATHLESS not in who.statuses:
+    elif BREATHLESS in who.indexes and BREATHLESS not in who.statuses:
         returned = BreathReturned(who.name, table.now_ms - who.breathless_since_ms)
         table.cancel(suffocates, who, table.emit(returned, BREATH, cause))
 
 
 def count_breath(table: Table, who: Creature, cause: Ref) -> None:
-    if who.breath is None or BREATHLESS not in who.groups:
+    if who.breath is None or BREATHLESS not in who.indexes:
         table.cancel(suffocates, who, cause)
         return
     left_ms = who.breathless_since_ms + who.breath - table.now_ms

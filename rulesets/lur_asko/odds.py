@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from afflict.engine import limits
 from afflict.engine.chances import Case, Figure, Oddsmaker, Question, Span, check_rows
-from afflict.engine.kinds import NAME, YES_NO, Choice, Number
-from afflict.engine.refusals import Malformed, Refused
+from afflict.engine.language import limits
+from afflict.engine.language.kinds import NAME, YES_NO, Choice, Number
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.rulesets.lur_asko.coating import die_for, outcome
 from afflict.rulesets.lur_asko.settings import TYPES, Settings
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from afflict.engine.command import Command
-from afflict.engine.kinds import Name
-from afflict.engine.refusals import Refused
+from afflict.engine.language.command import Command
+from afflict.engine.language.kinds import Name
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About, Shift
 from afflict.events.state import Ref

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from afflict.engine.command import Command, Positional
-from afflict.engine.kinds import Label, ListOf, Name, Time
-from afflict.engine.refusals import unknown
+from afflict.engine.language.command import Command, Positional
+from afflict.engine.language.kinds import Label, ListOf, Name, Time
+from afflict.engine.language.refusals import unknown
+from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer
-from afflict.engine.words import quoted
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import folded, joined

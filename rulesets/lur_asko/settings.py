@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import field
 
-from afflict.engine.keys import Rows
-from afflict.engine.kinds import (
+from afflict.engine.language.keys import Rows
+from afflict.engine.language.kinds import (
     Choice,
     Count,
     Duration,
@@ -19,7 +19,7 @@ from afflict.engine.kinds import (
     Positive,
     Time,
 )
-from afflict.engine.refusals import Malformed, shortened
+from afflict.engine.language.refusals import Malformed, shortened
 from afflict.engine.ruleset import BaseSettings
 from afflict.events.event import AnyState
 from afflict.events.wording import DAY_MS, HOUR_MS, MINUTE_MS

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Struct, field
 
-from afflict.engine import limits
-from afflict.engine.keys import Rows
-from afflict.engine.kinds import Choice, Count, Duration, Number, OrNone, Positive, Yes
+from afflict.engine.language import limits
+from afflict.engine.language.keys import Rows
+from afflict.engine.language.kinds import Choice, Count, Duration, Number, OrNone, Positive, Yes
 from afflict.engine.table import Table as AnyTable
 from afflict.events.state import Ref, State
 from afflict.rulesets.items import Carrier, Item

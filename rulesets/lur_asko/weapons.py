@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from afflict.engine.command import Command, Positional
-from afflict.engine.kinds import Choice, Flag, Name, Positive, Yes
-from afflict.engine.refusals import Refused
+from afflict.engine.language.command import Command, Positional
+from afflict.engine.language.kinds import Choice, Flag, Name, Positive, Yes
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, timer
 from afflict.events.event import About
 from afflict.events.state import Ref

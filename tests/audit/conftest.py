@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from afflict import play_script
 from afflict.amend import amend
 from afflict.branching import branch, switch
-from afflict.cli import afflict
+from afflict.terminal.cli import afflict
 
 FIGHT = """\
 ruleset dice-pool

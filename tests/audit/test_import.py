@@ -86,7 +86,7 @@ def test_what_is_not_an_export_is_named(lines, log, call):
 
 def test_only_an_entry_may_be_a_very_long_line(log, call, monkeypatch):
     backup = call("export", log).stdout
-    monkeypatch.setattr("afflict.engine.limits.LINE_BYTES", 1000)
+    monkeypatch.setattr("afflict.engine.language.limits.LINE_BYTES", 1000)
     call("import", "-", "new.afflict", stdin=backup)
     assert "longer than" in call("import", "-", "x.afflict", stdin="{" * 1001, status=2).stderr
     monkeypatch.setattr("afflict.audit.restore._LONGEST_ENTRY_LETTERS", 5000)

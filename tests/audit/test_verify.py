@@ -27,8 +27,8 @@ from afflict.amend import amend
 from afflict.audit.verify import verify
 from afflict.branching import branch, switch
 from afflict.engine.dice import TypedDice
-from afflict.engine.history import History
-from afflict.engine.ledger import Ledger
+from afflict.engine.history.reader import History
+from afflict.engine.history.writer import BranchWriter
 from afflict.rulesets import find_ruleset
 
 
@@ -199,21 +199,21 @@ def test_a_forged_snapshot_with_a_recomputed_checksum(log):
 
 
 def append_as_forger(log, name, line, **how):
-    """An entry that is right in every other way, since the ledger itself decides it."""
+    """An entry that is right in every other way, since the writer itself decides it."""
     with Campaign.open(log, branch=name) as campaign, campaign.batch():
-        ledger = Ledger(campaign.history)
-        return ledger.append(ledger.parse(line), "GM", dice=TypedDice(), **how).number
+        writer = BranchWriter(campaign.history)
+        return writer.append(writer.parse(line), "GM", dice=TypedDice(), **how).number
 
 
 @pytest.mark.parametrize(
     ("name", "how"),
     [
-        ("main", {"identity": ("hit john poison", 77)}),
-        ("main", {"identity": ("hit john poison", 1), "source": 7}),
-        ("mended", {"identity": ("hit john poison", 77)}),
-        ("mended", {"identity": ("hit john poison", 77), "source": 7}),
-        ("mended", {"identity": ("hit john poison", 2), "source": 12}),
-        ("mended", {"identity": ("hit john poison", 1), "source": 99}),
+        ("main", {"kept": [("hit john poison", 77)]}),
+        ("main", {"kept": [("hit john poison", 1)], "source": 7}),
+        ("mended", {"kept": [("hit john poison", 77)]}),
+        ("mended", {"kept": [("hit john poison", 77)], "source": 7}),
+        ("mended", {"kept": [("hit john poison", 2)], "source": 12}),
+        ("mended", {"kept": [("hit john poison", 1)], "source": 99}),
     ],
 )
 def test_fishing_for_dice_with_a_forged_identity(log, name, how):
@@ -225,7 +225,7 @@ def test_an_inserted_command_cannot_choose_its_identity(log):
     sql(log, "DELETE FROM records WHERE id >> 32 = 2")
     sql(log, "DELETE FROM snapshots WHERE id >> 32 = 2")
     sql(log, "DELETE FROM heads WHERE line = 2")
-    append_as_forger(log, "mended", "hit John poison 2", identity=("hit john poison", 77))
+    append_as_forger(log, "mended", "hit John poison 2", kept=[("hit john poison", 77)])
     assert "identity" in first_fault(log).problem
 
 

@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from afflict import play_script
-from afflict.cli import afflict
-from afflict.cli.caller import Caller
+from afflict.terminal.cli import afflict
+from afflict.terminal.cli.caller import Caller
 
 FAIR = "hit John poison 5 rolls 5,3,6,1,1 vs 6,6,4"
 SCRIPT = """ruleset dice-pool

@@ -8,9 +8,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from afflict import Campaign, LogError, play_script
-from afflict.console import play
-from afflict.console.desk import Desk
-from afflict.console.prompting import Prompting
+from afflict.terminal.console import play
+from afflict.terminal.console.desk import Desk
+from afflict.terminal.console.prompting import Prompting
 
 UP, BACKSPACE, CTRL_C, CTRL_D = "\x1b[A", "\x7f", "\x03", "\x04"
 TABLE = """ruleset dice-pool

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from afflict import Campaign, cli, play_script
+from afflict import Campaign, play_script
+from afflict.terminal import cli
 from soak.process import Process, afflict, preload
 
 NOBODY = 65534

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from afflict import Campaign, LogError, RequestConflict, StaleHead
-from afflict.events import database
+from afflict.events.store import database
 from soak.process import Process, preload
 from soak.writers import race
 

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from afflict import Refused, play_script
-from afflict.cli import afflict
 from afflict.forecast import forecast
 from afflict.odds import odds
 from afflict.rulesets.lur_asko import LurAsko
 from afflict.simulate import simulate
+from afflict.terminal.cli import afflict
 
 BESET = """
 ruleset dice-pool

@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from afflict import LimitExceeded, Refused, play_script
-from afflict.cli import afflict
 from afflict.odds import odds
+from afflict.terminal.cli import afflict
 
 TABLE = """
 ruleset dice-pool ties=attacker

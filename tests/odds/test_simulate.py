@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 from afflict import Campaign, Refused, play_script
 from afflict.amend import amend
-from afflict.cli import afflict
 from afflict.odds import odds
 from afflict.simulate import script_of_run, simulate, sweep, workers
 from afflict.simulate.statistics import wilson
+from afflict.terminal.cli import afflict
 
 CAST = "ruleset dice-pool\nadd Jo hp=12 defense=3 at=0,0\nadd Bo hp=3 defense=2 at=1,0\n"
 STORM = CAST + "hit Bo electricity 3\nhit Jo poison 4 by=Bo\nwait 1m\n"

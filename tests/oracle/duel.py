@@ -4,7 +4,7 @@ from copy import deepcopy
 from random import Random
 
 import afflict
-from afflict.engine.refusals import BadDice, RollNeeded
+from afflict.engine.language.refusals import BadDice, RollNeeded
 from oracle.commands import DicePoolCommands, LurAskoCommands
 from oracle.dice_pool import DicePool
 from oracle.lur_asko import LurAsko

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 from plugin_packages import fever_installed, install_changed_fever, use_site  # noqa: F401
 
-from afflict.cli import afflict
+from afflict.terminal.cli import afflict
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 from scenario import dice_pool
 
-from afflict.engine import limits
+from afflict.engine.language import limits
 
 BURN = "hit Tor burning 1 rolls 1"
 

@@ -6,8 +6,8 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from afflict.cli import afflict
-from afflict.cli.commands.demo import EXAMPLES
+from afflict.terminal.cli import afflict
+from afflict.terminal.cli.commands.demo import EXAMPLES
 
 FIGHT = "ruleset dice-pool\nadd John hp=300 defense=3\nhit John poison 9\nwait 1m\n"
 BITE = "ruleset lur-asko\nadd Kesh injury_factor=10\ndose Kesh C40\nwait 1d\n"

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from afflict import Campaign, Refused, play_script
 from afflict.engine.dice import seeded_faces
+from afflict.reading.view import entry_record
 from afflict.testing import properties
-from afflict.view import entry_record
 
 STORM = """ruleset dice-pool fire_ignites=yes
 seed 11

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from afflict import Campaign
 from afflict.audit.verify import verify
-from afflict.cli import afflict
+from afflict.terminal.cli import afflict
 
 TABLE = "ruleset lur-asko\nadd Kesh injury_factor=10"
 

@@ -21,7 +21,7 @@ def play(tmp_path):
 @pytest.fixture
 def entries_read(monkeypatch):
     """How many records each read of a log asked for."""
-    from afflict.events.log import Log
+    from afflict.events.store.log import Log
 
     counts, records = [], Log.records
 

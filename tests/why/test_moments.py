@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from afflict import Campaign, Refused
-from afflict.moments import state_at
+from afflict.reading.moments import state_at
 
 ROAD = "ruleset lur-asko\nadd Kesh injury_factor=10\ndose Kesh C80\nwait 1w\n"
 FIGHT = """

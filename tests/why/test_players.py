@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from afflict.players.mentions import Mentions
+from afflict.reading.players.mentions import Mentions
 from afflict.why import why
 
 AMBUSH = """
@@ -237,7 +237,7 @@ def test_mentions(text, masked):
 
 
 def test_an_entry_costs_no_more_with_thousands_hidden(play, monkeypatch):
-    from afflict.players.secrets import Secrets
+    from afflict.reading.players.secrets import Secrets
 
     script = "ruleset dice-pool\nadd John hp=999\nadd Rat count=3000 hp=1 hidden=yes\n"
     view, asked, hides = play(script + "damage John 1\n" * 100).view(player=True), [], Secrets.hides
@@ -247,7 +247,7 @@ def test_an_entry_costs_no_more_with_thousands_hidden(play, monkeypatch):
 
 
 def test_a_wait_tells_what_is_due_without_visiting_bystanders(play, monkeypatch):
-    from afflict.players.secrets import Secrets
+    from afflict.reading.players.secrets import Secrets
 
     script = (
         "ruleset lur-asko\nadd Rat count=3000 injury_factor=9\n"

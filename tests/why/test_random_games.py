@@ -9,7 +9,7 @@ import pytest
 
 from afflict import Campaign, Refused
 from afflict.engine.sheets import flattened
-from afflict.view import entry_record
+from afflict.reading.view import entry_record
 from afflict.why import why
 from soak.commands import Commands
 

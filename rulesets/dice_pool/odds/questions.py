@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from afflict.engine import limits
 from afflict.engine.chances import (
     Budget,
     Case,
@@ -18,11 +17,12 @@ from afflict.engine.chances import (
     check_rows,
     percent,
 )
-from afflict.engine.grammar import Grammar
-from afflict.engine.kinds import NAME, Number, Percent
-from afflict.engine.presets import presets_for
-from afflict.engine.refusals import Malformed, Refused
-from afflict.engine.words import split_words, unquoted
+from afflict.engine.language import limits
+from afflict.engine.language.grammar import Grammar
+from afflict.engine.language.kinds import NAME, Number, Percent
+from afflict.engine.language.presets import presets_for
+from afflict.engine.language.refusals import Malformed, Refused
+from afflict.engine.language.words import split_words, unquoted
 from afflict.events.event import AnyState
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.attack import Hit

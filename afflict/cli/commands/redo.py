@@ -1,3 +1,0 @@
-from afflict.cli.restoring import restoring
-
-command = restoring("redo", "Put back the command that was last undone.")

@@ -1,3 +1,0 @@
-from afflict.cli.restoring import restoring
-
-command = restoring("undo", "Take back the last command, timers and all. The log keeps both.")

@@ -1,0 +1,1 @@
+"""What an audience sees of the entries and the state, and its wording."""

@@ -1,0 +1,240 @@
+"""Entries as lines that a GM can read aloud."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from afflict.engine.language.refusals import shortened
+from afflict.engine.ruleset import AnyRuleset, Condition
+from afflict.engine.sheets import timers_of
+from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
+from afflict.events.entry import Entry
+from afflict.events.event import About, AnyState, Event
+from afflict.events.shared import Added, TimerFired, Waited
+from afflict.events.state import Character
+from afflict.events.telling import Mergeable
+from afflict.events.wording import counted, duration, joined
+
+Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
+
+MOST_LINES = 40
+MOST_LINES_IN_A_WAIT = 12
+_MOST_NOTABLE = 6
+_MOST_OUTLOOKS = 8
+_MOST_DUE = 4
+_MOST_RECAPPED = 1000
+_MOST_SORTED = 200
+"""Past this many timers, finding the first few for every entry would take quadratic time."""
+_as_added = attrgetter("serial")
+_TURNS = (TurnStarted, TurnEnded)
+_PASSING = (Waited, RoundStarted, TurnStarted)
+
+
+class Line(NamedTuple):
+    """Plain text, never markup. Each front end escapes it, and colours it by its style."""
+
+    text: str
+    style: Style = "event"
+    depth: int = 1
+
+
+class _Sentence(NamedTuple):
+    event: Event
+    text: str
+
+
+def is_wait(entry: Entry) -> bool:
+    """From the end, since `Waited` follows all that fell due."""
+    return any(isinstance(event, Waited) for event in reversed(entry.events))
+
+
+def narrate(
+    entry: Entry, ruleset: AnyRuleset, after: AnyState | None = None, *, full: bool = False
+) -> Iterator[Line]:
+    """What happened. Given the state `after` it, also what falls due next.
+
+    A flood of events becomes a summary for each character, unless `full`.
+    """
+    yield Line(f"{entry.number}. {entry.command}", "command", 0)
+    waited = is_wait(entry)
+    told: Iterable[_Sentence] = _merged(_sentences(entry.events))
+    flood = False
+    if not full:
+        most = MOST_LINES_IN_A_WAIT if waited else MOST_LINES
+        told = list(islice(told, most + 1))
+        flood = len(told) > most
+    if flood:
+        yield from _in_short(entry.events)
+    else:
+        yield from _by_the_clock(told) if waited else map(_line, told)
+
+    affected = _tolls(entry.events, retell=flood)
+    outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}
+    if waited or flood:
+        for name, toll in affected.items():
+            who = after.characters.get(name) if after else None
+            now = ruleset.conditions(who, after.settings) if after and who else []
+            yield from toll.summary(name, now)
+            if name in outlooks:
+                yield outlooks.pop(name)
+    yield from outlooks.values()
+
+
+def recap(restored: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Line]:
+    """For an undo or a redo: the command that it acted on, and how those concerned now stand."""
+    yield Line(f"That was: {shortened(restored.command)}")
+    concerned = _tolls(islice(restored.events, _MOST_RECAPPED), retell=False)
+    for who in islice(filter(None, map(after.characters.get, concerned)), _MOST_OUTLOOKS):
+        yield Line(f"{who.name}: {', '.join(ruleset.brief(who, after.settings))}.", "summary")
+
+
+def outlook(ruleset: AnyRuleset, who: Character, state: AnyState) -> list[str]:
+    """The first few things that fall due for someone."""
+    due = ruleset.pending(who, state)
+    if len(who.timers) > _MOST_SORTED:
+        return [*due, f"{len(who.timers):,} effects by the clock"]
+    more = len(due) + len(who.timers) - _MOST_DUE
+    for due_ms, what in timers_of(ruleset, who, _MOST_DUE):
+        due.append(f"{what} in {duration(due_ms - state.time_ms)}")
+    return due[:_MOST_DUE] + [f"and {more} more"] * (more > 0)
+
+
+def moment(state: AnyState) -> str:
+    """The clock, with the round and whose turn it is."""
+    clock, combat = duration(state.time_ms), state.combat
+    return f"{clock}, round {combat.round}, {combat.turn}'s turn" if combat else clock
+
+
+def _sentences(events: Iterable[Event]) -> Iterator[_Sentence]:
+    """What the events say. A round or a turn is announced if it is the last, or is eventful."""
+    round_: RoundStarted | None = None
+    turn: TurnStarted | TurnEnded | None = None
+    for event in events:
+        if isinstance(event, _TURNS):
+            turn = event
+        elif isinstance(event, RoundStarted):
+            round_, turn = event, None
+        elif isinstance(event, TimerFired):
+            turn = None
+        elif text := event.tell():
+            yield from _heading(round_, turn)
+            round_ = turn = None
+            yield _Sentence(event, text)
+    yield from _heading(round_, turn if isinstance(turn, TurnStarted) else None)
+
+
+def _heading(round_: RoundStarted | None, turn: Event | None) -> Iterator[_Sentence]:
+    if round_ and turn:
+        yield _Sentence(turn, f"Round {round_.round}: {turn.tell()}")
+    elif event := round_ or turn:
+        yield _Sentence(event, event.tell())
+
+
+def _likeness(sentence: _Sentence) -> object:
+    event = sentence.event
+    if isinstance(event, Added):
+        return Added
+    if isinstance(event, Mergeable):
+        return type(event), event.who, event.time_ms, event.rule
+    return sentence.text, event.time_ms
+
+
+def _merged(sentences: Iterable[_Sentence]) -> Iterator[_Sentence]:
+    for _, alike in groupby(sentences, _likeness):
+        (event, text), *rest = alike
+        others = [other for other, _ in rest if isinstance(other, About)]
+        if others and isinstance(event, Added):
+            text = f"{joined(each.who for each in (event, *others))} enter play."
+        elif others and isinstance(event, Mergeable):
+            text = event.tell_with([each for each in others if isinstance(each, Mergeable)])
+        elif rest:
+            text = f"{text.removesuffix('.')} ({len(rest) + 1} times)."
+        yield _Sentence(event, text)
+
+
+def _line(sentence: _Sentence, stamp: str = "", depth: int = 1) -> Line:
+    event, text = sentence
+    # A name keeps its spelling, but the word that stands for a hidden one is no name.
+    text = f"S{text[1:]}" if text.startswith("someone") else text
+    return Line(stamp + text, "grave" if event.notable and event.alarming else "event", depth)
+
+
+def _stamp(sentence: _Sentence) -> str:
+    return f"[{duration(sentence.event.time_ms)}] "
+
+
+def _by_the_clock(sentences: Iterable[_Sentence]) -> Iterator[Line]:
+    """Each instant of a wait under its time, and then the wait's own report."""
+    sentences, instant_ms = iter(sentences), None
+    for sentence in sentences:
+        if isinstance(sentence.event, Waited):
+            yield from map(_line, chain([sentence], sentences))
+        elif sentence.event.time_ms == instant_ms:
+            yield _line(sentence, depth=2)
+        else:
+            instant_ms = sentence.event.time_ms
+            yield _line(sentence, _stamp(sentence))
+
+
+def _in_short(events: Sequence[Event]) -> Iterator[Line]:
+    """Where the clock or the turn now stands, in place of all that led there."""
+    yield from map(_line, _sentences(event for event in events if isinstance(event, _PASSING)))
+    yield Line(f"In short, of {counted(len(events), 'event')} (a full replay tells each):", "quiet")
+
+
+class _Toll:
+    """What an entry did to someone. It keeps only what a summary tells."""
+
+    def __init__(self) -> None:
+        self._moved: dict[str, tuple[object, object]] = {}
+        self._latest: deque[list[_Sentence]] = deque(maxlen=_MOST_NOTABLE)
+        """Runs of notable sentences that are told as one."""
+        self._runs = 0
+
+    def take(self, event: Event, *, retell: bool) -> None:
+        if shift := event.shift():
+            what, before, after = shift
+            self._moved[what] = self._moved.get(what, (before,))[0], after
+        if retell and event.notable and (text := event.tell()):
+            sentence = _Sentence(event, text)
+            if not self._runs or _likeness(sentence) != _likeness(self._latest[-1][0]):
+                self._latest.append([])
+                self._runs += 1
+            self._latest[-1].append(sentence)
+
+    def summary(self, name: str, now: list[Condition]) -> Iterator[Line]:
+        """The values that moved and whatever is grave. Where none moved, how they stand `now`."""
+        moved = self._moved.items()
+        changes = [f"{what} {first} → {last}" for what, (first, last) in moved if first != last]
+        changes += [condition.text for condition in now if condition.grave or not changes]
+        if changes or self._runs:
+            yield Line(f"{name}: {', '.join(changes) or 'in short'}.", "summary")
+        if earlier := self._runs - len(self._latest):
+            yield Line(f"{counted(earlier, 'earlier event')}, then:", "quiet", 2)
+        for sentence in _merged(chain.from_iterable(self._latest)):
+            yield _line(sentence, _stamp(sentence), 2)
+
+
+def _tolls(events: Iterable[Event], *, retell: bool) -> dict[str, _Toll]:
+    """For each character to whom something happened. Having a turn is nothing."""
+    tolls: defaultdict[str, _Toll] = defaultdict(_Toll)
+    for event in events:
+        if isinstance(event, About) and not isinstance(event, _TURNS):
+            tolls[event.who].take(event, retell=retell)
+    return tolls
+
+
+def _outlooks(
+    ruleset: AnyRuleset, state: AnyState, affected: Collection[str], *, everyone: bool
+) -> dict[str, Line]:
+    cast: Iterable[Character] = filter(None, map(state.characters.get, affected))
+    if everyone:
+        others = islice((name for name in state.timed if name not in affected), _MOST_OUTLOOKS)
+        cast = chain(cast, sorted(map(state.characters.__getitem__, others), key=_as_added))
+    dues = ((who.name, due) for who in cast if (due := outlook(ruleset, who, state)))
+    return {
+        name: Line(f"Next for {name}: {'; '.join(due)}.", "due")
+        for name, due in islice(dues, _MOST_OUTLOOKS)
+    }

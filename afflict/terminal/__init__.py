@@ -1,0 +1,1 @@
+"""The command line and the console, which draw replies and hold no rule."""

@@ -1,0 +1,71 @@
+from pathlib import Path
+
+import click
+
+from afflict.engine.language.refusals import unknown
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.wording import folded
+from afflict.help import help_for, verbs
+from afflict.reading.narration import Line
+from afflict.rulesets import find_ruleset, installed_rulesets, working_rulesets
+from afflict.terminal.cli import options
+from afflict.terminal.output import print_lines
+
+
+@options.subcommand("help")
+@click.argument("ruleset", required=False)
+@click.argument("verb", metavar="[COMMAND]", required=False)
+@click.pass_context
+def command(context: click.Context, ruleset: str | None, verb: str | None) -> None:
+    """Explain the language of a ruleset, or one of its commands.
+
+    A log may stand for its ruleset. Without either, a command is explained for each ruleset
+    that has it.
+
+    \b
+    Examples:
+      afflict help dice-pool
+      afflict help lur-asko coat
+      afflict help campaign.afflict hit
+      afflict help wait
+    """
+    installed = installed_rulesets()
+    if ruleset is None:
+        print_lines([Line(f"Rulesets: {', '.join(sorted(installed))}.", "summary", 0), *_WAYS])
+    elif verb or folded(ruleset) in installed or Path(ruleset).is_file():
+        print_lines(help_for(_named(ruleset), verb))
+    else:
+        _explain_anywhere(ruleset.lower(), context.find_root())
+
+
+_WAYS = (
+    Line("afflict help RULESET            its commands"),
+    Line("afflict help RULESET COMMAND    usage and examples"),
+    Line("afflict rules RULESET           its settings and rulings"),
+    Line("afflict --help                  the command line"),
+)
+
+
+def _named(name: str) -> AnyRuleset:
+    if folded(name) in installed_rulesets() or not Path(name).is_file():
+        return find_ruleset(folded(name))
+    with options.reading(Path(name), None, False) as view:
+        return find_ruleset(view.ruleset.name)
+
+
+def _explain_anywhere(word: str, root: click.Context) -> None:
+    rulesets = list(working_rulesets())
+    knowing: dict[tuple[Line, ...], list[str]] = {}
+    for ruleset in rulesets:
+        if word in verbs(ruleset):
+            knowing.setdefault(tuple(help_for(ruleset, word)), []).append(ruleset.name)
+    for lines, names in knowing.items():
+        print_lines([Line(f"In {' and '.join(names)}:", "quiet", 0), *lines])
+    if knowing:
+        return
+    assert isinstance(root.command, click.Group)
+    if subcommand := root.command.get_command(root, word):
+        click.echo(subcommand.get_help(click.Context(subcommand, root, word)))
+        return
+    known = {verb for ruleset in rulesets for verb in verbs(ruleset)}
+    raise unknown("ruleset or command", word, [*installed_rulesets(), *sorted(known)])

@@ -1,0 +1,3 @@
+from afflict.terminal.cli.restoring import restoring
+
+command = restoring("redo", "Put back the command that was last undone.")

@@ -1,0 +1,105 @@
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from afflict.campaign import Campaign
+from afflict.engine.language.refusals import ExpectationFailed, Refused
+from afflict.events.entry import Entry
+from afflict.events.event import Rolled
+from afflict.events.shared import Seeded
+from afflict.reading.narration import Line
+from afflict.script import play_script, read_lines
+from afflict.terminal.cli import options
+from afflict.terminal.output import print_json, print_lines, print_sheets
+
+
+def play(
+    lines: Iterable[str],
+    name: str,
+    log: Path | None,
+    author: str | None,
+    *,
+    as_json: bool,
+    full: bool,
+    player: bool = False,
+) -> None:
+    def tell(campaign: Campaign, entry: Entry) -> None:
+        print_lines(campaign.view().report(entry, full=full))
+
+    # Who is hidden is known only at the end, and a log's story is told once it is safe on disk.
+    tell_later = player or log is not None
+    on_entry = None if as_json or tell_later else tell
+    with play_script(lines, log, name=name, author=author, on_entry=on_entry) as campaign:
+        view = campaign.view(player=player)
+        if as_json:
+            print_json(view.sheets())
+            return
+        if tell_later:
+            print_lines(view.story(full=full))
+        state = view.state()
+        print_sheets(view.ruleset, state)
+        if not player and _rolled_by_chance(view.entries()):
+            advice = f"For the same dice again, make the second line: seed {state.seed}"
+            print_lines([Line(advice, "quiet", 0)])
+        if log:
+            print_lines([Line(f"Logged to {log}, up to entry {view.head}.", "quiet", 0)])
+
+
+def _rolled_by_chance(entries: Iterable[Entry]) -> bool:
+    """Whether any die came from a seed that the script did not choose."""
+    for event in (event for entry in entries for event in entry.events):
+        if isinstance(event, Seeded):
+            return False
+        if isinstance(event, Rolled):
+            pools = zip(event.dice.faces, event.dice.thrown, strict=True)
+            if any(faces and not typed for faces, typed in pools):
+                return True
+    return False
+
+
+def _play_to_players(
+    lines: Iterable[str], name: str, log: Path | None, author: str | None, **output: bool
+) -> None:
+    """A script that fails leaves no campaign to tell who was hidden, so its reason is withheld."""
+    hides = False
+
+    def watched() -> Iterator[str]:
+        nonlocal hides
+        for line in lines:
+            hides = hides or "hidden" in line.casefold()
+            yield line
+
+    try:
+        play(watched(), name, log, author, player=True, **output)
+    except (Refused, ExpectationFailed) as error:
+        if not hides:
+            raise
+        kind = Refused if isinstance(error, Refused) else ExpectationFailed
+        veiled = kind("this line fails; the GM can see why without --player")
+        veiled.where = error.where
+        raise veiled from None
+
+
+@options.subcommand("run")
+@click.argument("script", type=click.File("rb"))
+@click.option("--log", type=options.FILE_PATH, metavar="FILE", help="Keep it in a new log file.")
+@options.author
+@options.as_json
+@options.full
+@options.player
+def command(
+    script: BinaryIO, log: Path | None, author: str | None, as_json: bool, full: bool, player: bool
+) -> None:
+    """Play a script, and tell what happened. SCRIPT may be - for standard input.
+
+    \b
+    Examples:
+      afflict run fight.encounter
+      afflict run fight.encounter --log campaign.afflict
+      afflict run - --json < fight.encounter
+    """
+    name = getattr(script, "name", "script")
+    playing = _play_to_players if player else play
+    playing(read_lines(script), name, log, author, as_json=as_json, full=full)

@@ -1,0 +1,3 @@
+from afflict.terminal.cli.restoring import restoring
+
+command = restoring("undo", "Take back the last command, timers and all. The log keeps both.")

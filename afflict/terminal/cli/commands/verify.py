@@ -1,0 +1,35 @@
+import sys
+from pathlib import Path
+
+import click
+
+from afflict.audit.verify import verify
+from afflict.terminal.cli import CHECK_FAILED, options
+from afflict.terminal.output import print_json, print_lines, progress
+
+
+@options.subcommand("verify")
+@options.log_file
+@click.option("--head", metavar="HASH", help="A receipt, or a full hash, that an entry must have.")
+@click.option("--branch", metavar="NAME", help="Look for the receipt on this branch alone.")
+@options.player
+@options.as_json
+def command(file: Path, head: str | None, branch: str | None, player: bool, as_json: bool) -> None:
+    """Check a log for damage and tampering, and name the first bad entry.
+
+    It checks the chain on every branch, decides every command again, derives every seeded die
+    again, and checks every snapshot. Only a receipt that someone noted earlier can show that a log
+    was cut off or rewritten whole.
+
+    \b
+    Examples:
+      afflict verify campaign.afflict
+      afflict verify campaign.afflict --head 3fa9c2d41b07
+    """
+    verdict = verify(file, head=head, branch=branch, player=player, progress=progress)
+    if as_json:
+        print_json(verdict)
+    else:
+        print_lines(verdict.lines())
+    if not verdict.sound:
+        sys.exit(CHECK_FAILED)

@@ -1,0 +1,98 @@
+"""Arguments and options that subcommands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from afflict.campaign import Campaign
+from afflict.events.diagnostics import enable_diagnostics, keep_secrets
+from afflict.events.errors import AfflictError
+from afflict.reading.escaping import harmless
+from afflict.reading.view import View
+
+FILE_PATH = click.Path(path_type=Path, readable=False)
+
+log_file = click.argument("file", type=FILE_PATH)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+branch = click.option("--branch", metavar="NAME", help="Use this branch, not the current one.")
+full = click.option("--full", is_flag=True, help="Tell every event of a long skip.")
+author = click.option(
+    "--author", metavar="NAME", envvar="AFFLICT_AUTHOR", help="Who to record. [default: your login]"
+)
+
+
+def _note_reader(context: click.Context, option: click.Parameter, player: bool) -> bool:
+    keep_secrets(player)
+    return player
+
+
+player = click.option(
+    "--player", is_flag=True, callback=_note_reader, help="Show only what the players may see."
+)
+
+
+def _enable(context: click.Context, option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        enable_diagnostics(json=option.name == "verbose_json")
+
+
+def _diagnostics(*names: str, text: str) -> click.Option:
+    return click.Option(names, is_flag=True, expose_value=False, callback=_enable, help=text)
+
+
+def diagnostics() -> list[click.Parameter]:
+    return [
+        _diagnostics("-v", "--verbose", text="Write diagnostics to standard error."),
+        _diagnostics("--verbose-json", text="The same, as JSON."),
+    ]
+
+
+def subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
+    def build(function: Callable[..., None]) -> click.Command:
+        command = click.command(name)(function)
+        command.params += diagnostics()
+        return command
+
+    return build
+
+
+@contextmanager
+def projected_errors(campaign: Campaign, player: bool, said: str = "") -> Iterator[None]:
+    """Keep from the players what an error would give away, beyond what they `said` themselves."""
+    try:
+        yield
+    except AfflictError as error:
+        if player:
+            raise campaign.view(player=True).projection.error(error, said) from None
+        raise
+
+
+def check(campaign: Campaign, expectation: str, player: bool) -> None:
+    """For the players, even "that holds" would tell something of someone hidden."""
+    if player:
+        harmless_error = AfflictError()
+        shown = campaign.view(player=True).projection.error(harmless_error, expectation)
+        if shown is not harmless_error:
+            raise shown
+    campaign.check(expectation)
+
+
+def open_campaign(
+    file: Path, branch: str | None, player: bool, *, read_only: bool, author: str | None = None
+) -> Campaign:
+    if player and branch:  # The refusal of an unknown branch lists the others.
+        with Campaign.open(file, read_only=True) as current, projected_errors(current, player):
+            branch = current.branches[branch].name
+    return Campaign.open(file, branch=branch, read_only=read_only, author=author)
+
+
+@contextmanager
+def reading(file: Path, branch: str | None, player: bool) -> Iterator[View]:
+    """A view of a log, which is left as it is."""
+    campaign = open_campaign(file, branch, player, read_only=True)
+    with campaign, projected_errors(campaign, player):
+        yield campaign.view(player=player)
+        if campaign.ruleset.missing:
+            click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)

@@ -1,0 +1,114 @@
+"""Writing to a terminal or a pipe. Users' text is never taken for markup or for escapes."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from afflict.engine.ruleset import AnyRuleset
+from afflict.events.event import AnyState
+from afflict.reading.escaping import harmless, json_text
+from afflict.reading.narration import Line, moment, outlook
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+STYLES = {
+    "command": "bold cyan",
+    "event": "",
+    "grave": "bold red",
+    "summary": "bold",
+    "due": "yellow",
+    "quiet": "dim",
+}
+
+_LARGEST_TABLE = 200
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def discard_output() -> None:
+    """Once standard output has failed, or Python would complain again as it flushes at exit."""
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
+def cell(text: str, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(harmless(text), style)
+
+
+@contextmanager
+def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Gives `advance(n)`, which moves a bar on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TaskProgressColumn,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    with Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,  # Or an export would follow the bar to standard error.
+    ) as bar:
+        yield partial(bar.advance, bar.add_task(harmless(description), total=total))
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    """If the pipe has closed, the rest are dropped and the caller goes on to its own verdict."""
+    # Rich is slow to import and to print, and a pipe has no use for its colours.
+    if sys.stdout.isatty():
+        for text, style, depth in lines:
+            console().print(cell("  " * depth + text, STYLES[style]), soft_wrap=True)
+        return
+    try:
+        sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)
+    except BrokenPipeError:
+        discard_output()
+
+
+def print_json(value: object) -> None:
+    sys.stdout.write(json_text(value) + "\n")
+
+
+def print_sheets(ruleset: AnyRuleset, state: AnyState) -> None:
+    print_lines([Line(f"At {moment(state)}:", "summary", 0)])
+    rows = [
+        (
+            f"{who.name} (hidden)" if who.hidden else who.name,
+            ", ".join(ruleset.brief(who, state.settings)),
+            "; ".join(outlook(ruleset, who, state)),
+        )
+        for who in state.characters.values()
+    ]
+    if not sys.stdout.isatty() or not 0 < len(rows) <= _LARGEST_TABLE:
+        print_lines(Line(f"{who}: {now}{due and '. Next: '}{due}.") for who, now, due in rows)
+        return
+    from rich import box
+    from rich.table import Table
+
+    table = Table("Who", "Condition", "Next", box=box.ROUNDED)
+    for who, now, due in rows:
+        table.add_row(cell(who, "bold"), cell(now), cell(due, STYLES["due"]))
+    console().print(table)

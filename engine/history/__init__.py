@@ -1,0 +1,1 @@
+"""A branch of a log: folding its entries into state, and appending to it."""

@@ -1,0 +1,177 @@
+"""Writing one branch of a log: decide, append, fold."""
+
+import os
+from collections.abc import Sequence
+from time import time_ns
+
+from msgspec.structs import force_setattr
+
+from afflict.engine.dice import TypedDice
+from afflict.engine.game import Game
+from afflict.engine.history.reader import History
+from afflict.engine.language.command import Command
+from afflict.engine.language.parser import Parsed
+from afflict.engine.language.refusals import Refused
+from afflict.engine.setup import UNDO, Redo, Undo
+from afflict.engine.table import next_identity
+from afflict.events.codec import encode_entry
+from afflict.events.entry import FORMAT, Entry, EntryOf, reduce_entry
+from afflict.events.event import AnyState, Event
+from afflict.events.shared import Added, Redone, TraitSet, Undone
+from afflict.events.state import Identity
+from afflict.events.store.log import Mark
+
+SNAPSHOT_AFTER_BYTES = 48_000
+SNAPSHOT_SPACING = 8
+"""Snapshots stand this many times their own size apart, which bounds their share of the file."""
+_RESTORING = (Undo, Redo)
+
+
+def wall_clock_ms() -> int:
+    return time_ns() // 1_000_000
+
+
+def hidden_by(event: Event) -> str | None:
+    """The character that an event hides from the players, if it does."""
+    if isinstance(event, Added) and event.traits.get("hidden"):
+        return event.who
+    if isinstance(event, TraitSet) and event.key == "hidden" and event.value:
+        return event.who
+    return None
+
+
+def mark_of(entry: Entry) -> Mark | None:
+    if entry.restores:
+        return Mark.RESTORES
+    if entry.command.startswith(("add ", "set ")) and any(map(hidden_by, entry.events)):
+        return Mark.HIDES
+    return None
+
+
+class BranchWriter:
+    """The head of a branch. Memory follows the log: after any failure it is loaded again."""
+
+    def __init__(self, history: History, head: int | None = None) -> None:
+        self.history = history
+        self.head = history.head if head is None else head
+        self._head_hash = b""
+        self._game: Game | None = None
+        self._unsnapshotted_bytes = self._snapshot_bytes = 0
+
+    @property
+    def state(self) -> AnyState:
+        return self._live_game().state
+
+    def _live_game(self) -> Game:
+        if self._game is None or self._game.torn:
+            self._head_hash = self.history.hash_of(self.head)
+            self._start_from(self.head)
+        assert self._game is not None
+        return self._game
+
+    def _start_from(self, number: int) -> None:
+        state, self._unsnapshotted_bytes, self._snapshot_bytes = self.history.load(number)
+        self._game = Game(self.history.ruleset, state)
+
+    def parse(self, line: str) -> Parsed:
+        return self._live_game().parse(line)
+
+    def append(
+        self,
+        parsed: Parsed,
+        author: str,
+        *,
+        request: tuple[str, str] | None = None,
+        dice: TypedDice | None = None,
+        kept: Sequence[Identity] = (),
+        format: int = FORMAT,
+        source: int = 0,
+        seed: int | None = None,
+    ) -> Entry:
+        """Decide a command and add its entry to the log's open transaction.
+
+        `dice`, `kept`, `format`, `source` and `seed` are for playing an old entry again.
+        """
+        dice = dice or TypedDice(parsed.rolls)
+        number = self.head + 1
+        events, identities, restores = self._decide(parsed.command, dice, kept, format)
+        if number == 1 and seed is None:
+            seed = int.from_bytes(os.urandom(8))
+        try:
+            entry: Entry = EntryOf(
+                number,
+                self.history.branch.name,
+                parsed.text + dice.clause(),
+                author,
+                wall_clock_ms(),
+                events,
+                identities[0] if identities else None,
+                restores,
+                source,
+                request,
+                seed,
+                format,
+                identities[1:],
+            )
+            reduce_entry(entry, self._live_game().state)
+            self._store(entry)
+        except BaseException:
+            self._game = None
+            raise
+        return entry
+
+    def rehearse(self, parsed: Parsed) -> None:
+        """Decide a command and forget it. Raises what `append` would."""
+        self._decide(parsed.command, TypedDice(parsed.rolls), (), FORMAT)
+        self._game = None
+
+    def _decide(
+        self, command: Command, dice: TypedDice, kept: Sequence[Identity], format: int
+    ) -> tuple[tuple[Event, ...], tuple[Identity, ...], int]:
+        """The next entry's events, already folded, its identities, and what it restores."""
+        if type(command) in _RESTORING:
+            dice.finish()
+            event, restores = self._restore(isinstance(command, Undo))
+            return (event,), (), restores
+        events, identities = self._live_game().decide(command, self.head + 1, dice, kept, format)
+        return events, identities, 0
+
+    def _restore(self, undo: bool) -> tuple[Event, int]:
+        """Go back to an earlier entry's state, and fold the event that says so."""
+        before = self.state
+        restores, redo_holds_at = (before.entry - 1, before.entry) if undo else before.redo
+        if not restores or redo_holds_at != before.entry:
+            raise Refused(f"there is nothing to {'undo' if undo else 'redo'}")
+        identities = self.history.entry(before.entry).identities if undo else ()
+        self._start_from(restores)
+        state = self.state
+        event: Event
+        if undo:
+            spares = before.spare_identities
+            for identity in identities:
+                if identity != next_identity(identity[0], state.occurrences, spares):
+                    spares += (identity,)
+            event = Undone(before.entry, self.head, spares, time_ms=state.time_ms, rule=UNDO.id)
+        else:
+            event = Redone(state.entry, time_ms=state.time_ms, rule=UNDO.id)
+        event.reduce(state)
+        return event, restores
+
+    def _store(self, entry: Entry) -> None:
+        history, body = self.history, encode_entry(entry)
+        line, request = history.branch.line, entry.request and entry.request[0]
+        self._head_hash = history.log.append(
+            line, entry.number, self._head_hash, body, mark_of(entry), request
+        )
+        force_setattr(entry, "hash", self._head_hash.hex())
+        self.head = entry.number
+        self._grew_by(len(body))
+
+    def _grew_by(self, size: int) -> None:
+        """Cache the state at the head, once enough has been logged since the last snapshot."""
+        self._unsnapshotted_bytes = behind = self._unsnapshotted_bytes + size
+        if behind > SNAPSHOT_AFTER_BYTES and behind > SNAPSHOT_SPACING * self._snapshot_bytes:
+            history, line = self.history, self.history.branch.line
+            packed = history.ruleset.pack_state(self.state)
+            history.log.save_snapshot(history.snapshot_shape, line, self.head, packed)
+            self._unsnapshotted_bytes, self._snapshot_bytes = 0, len(packed)

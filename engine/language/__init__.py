@@ -1,0 +1,1 @@
+"""Lines to commands, and commands to lines."""
