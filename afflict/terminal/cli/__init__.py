@@ -15,9 +15,8 @@ from afflict.engine.language.refusals import ExpectationFailed, unknown
 from afflict.events.errors import AfflictError
 from afflict.reading.escaping import harmless
 from afflict.terminal.cli.options import diagnostics
+from afflict.terminal.cli.statuses import CHECK_FAILED, INTERRUPTED, REFUSED
 from afflict.terminal.output import discard_output
-
-CHECK_FAILED, REFUSED, INTERRUPTED = 1, 2, 130
 
 
 class Subcommands(click.Group):
@@ -90,7 +89,8 @@ def afflict() -> None:
       afflict do campaign.afflict "wait 3 days"
       afflict show campaign.afflict
 
-    Exit status: 0 done, 1 a check failed, 2 the input was refused.
+    Exit status: 0 done, 1 a check failed, 2 the input was refused, 3 `verify` could check only
+    a part.
     """
 
 
@@ -102,4 +102,5 @@ def main() -> None:
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 - for the whole process
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    afflict(prog_name="afflict")
+    # On Windows, click would otherwise take a `*` or a `~` in a command for a pattern of files.
+    afflict(prog_name="afflict", windows_expand_args=False)

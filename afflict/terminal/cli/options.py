@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
 from afflict.campaign import Campaign
+from afflict.engine.language.refusals import Refused
 from afflict.events.diagnostics import enable_diagnostics, keep_secrets
 from afflict.events.errors import AfflictError
+from afflict.reading.audience import Audience
 from afflict.reading.escaping import harmless
 from afflict.reading.view import View
 
@@ -31,6 +35,25 @@ def _note_reader(context: click.Context, option: click.Parameter, player: bool) 
 player = click.option(
     "--player", is_flag=True, callback=_note_reader, help="Show only what the players may see."
 )
+
+
+def audience(function: Callable[..., None]) -> Callable[..., None]:
+    """Add `--player` and `--seat`, which reach the subcommand as one argument, `audience`."""
+
+    @wraps(function)
+    def with_audience(*arguments: Any, player: bool, seat: str | None, **others: Any) -> None:
+        chosen = Audience.of(player=player, seat=seat)
+        keep_secrets(not chosen.is_gm)
+        function(*arguments, audience=chosen, **others)
+
+    seat = click.option("--seat", metavar="NAME", help="Act and read as the player in this seat.")
+    return player(seat(with_audience))
+
+
+def require_gm(audience: Audience, deed: str) -> None:
+    """Refuse a seat. With `--player` it is still the GM who acts, while the players watch."""
+    if audience.seat is not None:
+        raise Refused(f"only the GM may {deed}")
 
 
 def _enable(context: click.Context, option: click.Parameter, wanted: bool) -> None:
@@ -80,8 +103,14 @@ def check(campaign: Campaign, expectation: str, player: bool) -> None:
 
 
 def open_campaign(
-    file: Path, branch: str | None, player: bool, *, read_only: bool, author: str | None = None
+    file: Path,
+    branch: str | None,
+    audience: Audience | bool,
+    *,
+    read_only: bool,
+    author: str | None = None,
 ) -> Campaign:
+    player = audience if isinstance(audience, bool) else not audience.is_gm
     if player and branch:  # The refusal of an unknown branch lists the others.
         with Campaign.open(file, read_only=True) as current, projected_errors(current, player):
             branch = current.branches[branch].name
@@ -89,10 +118,12 @@ def open_campaign(
 
 
 @contextmanager
-def reading(file: Path, branch: str | None, player: bool) -> Iterator[View]:
+def reading(file: Path, branch: str | None, audience: Audience | bool) -> Iterator[View]:
     """A view of a log, which is left as it is."""
-    campaign = open_campaign(file, branch, player, read_only=True)
-    with campaign, projected_errors(campaign, player):
-        yield campaign.view(player=player)
+    if isinstance(audience, bool):
+        audience = Audience.of(player=audience)
+    campaign = open_campaign(file, branch, audience, read_only=True)
+    with campaign, projected_errors(campaign, not audience.is_gm):
+        yield campaign.view_for(audience)
         if campaign.ruleset.missing:
             click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)
