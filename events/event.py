@@ -1,5 +1,6 @@
 """The envelope that every event shares."""
 
+from functools import cache
 from typing import Any, ClassVar, dataclass_transform
 
 from msgspec import Struct, structs
@@ -10,6 +11,8 @@ AnyState = State[Any, Any]
 
 Shift = tuple[str, object, object]
 """What moved, from what, to what."""
+
+_CONVENTIONAL_FIELDS = frozenset({"who", "by", "source", "target", "picked", "order", "names"})
 
 
 @dataclass_transform(frozen_default=True)
@@ -29,6 +32,18 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
     """Whether the summary of a long skip still tells it."""
     alarming: ClassVar[bool] = True
     """Whether a notable event is bad news, and is shown so."""
+    characters: ClassVar[tuple[str, ...]] = ()
+    """Its fields that hold characters' names, besides those with a conventional name."""
+    gm_only: ClassVar[bool] = False
+    """Whether only the GM sees it."""
+    gm_fields: ClassVar[tuple[str, ...]] = ()
+    """Its fields that only the GM sees. The players get them empty."""
+    numberless: ClassVar[bool] = False
+    """Whether it holds none of `who`'s numbers, and so is shown of a secret character."""
+    noticed: ClassVar[bool] = False
+    """Whether its victim would notice it, so that it is shown when its cause is secret."""
+    minor: ClassVar[bool] = False
+    """Whether the brief answer to a turn leaves it out."""
 
     time_ms: int = 0
     rule: str = ""
@@ -42,6 +57,14 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
         """A line to read aloud. Bookkeeping says nothing."""
         return ""
 
+    def tell_without_numbers(self) -> str:
+        """What the players are told in its place when it is about a secret character."""
+        return ""
+
+    def for_seat(self) -> str | None:
+        """The one seat that sees it, if it is not for all the players."""
+        return None
+
     def shift(self) -> Shift | None:
         """The value that it moved, for the summary of a skip."""
         return None
@@ -52,6 +75,25 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
 
     def sheet_keys(self) -> list[str]:
         return [key.format_map(structs.asdict(self)) for key in self.touches]
+
+
+@cache
+def character_fields(kind: type[Event]) -> tuple[str, ...]:
+    """The fields in which a kind of event names characters."""
+    fields = kind.__struct_fields__
+    return tuple(each for each in fields if names_a_character(each) or each in kind.characters)
+
+
+def names_a_character(field: str) -> bool:
+    return field in _CONVENTIONAL_FIELDS or field.endswith("_by")
+
+
+def names_in(event: Event, field: str) -> list[str]:
+    value = getattr(event, field)
+    if isinstance(value, str):
+        return [value]
+    values = value if isinstance(value, tuple | list | dict) else ()
+    return [each for each in values if isinstance(each, str)]
 
 
 class About(Event):
