@@ -6,7 +6,15 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from afflict.amend.conflicts import AUTO, DROP, Conflict, Settlements, Unsettled
+from afflict.amend.conflicts import (
+    AUTO,
+    DROP,
+    FORCE,
+    KEEP,
+    Conflict,
+    Settlements,
+    Unsettled,
+)
 from afflict.amend.replayer import Replayer
 from afflict.amend.rewrite import Rewrite
 from afflict.branching import author_of, fork
@@ -24,7 +32,12 @@ from afflict.reading.projection import Projection, projection_for
 __all__ = ["Amendment", "Conflict", "UnneededRoll", "Unsettled", "amend"]
 
 _MOST_CHANGES = 100
-_SETTLED = {AUTO: "seeded dice", DROP: "the command is dropped"}
+_SETTLED = {
+    AUTO: "seeded dice",
+    KEEP: "the first dice thrown",
+    FORCE: "the GM allows it",
+    DROP: "the command is dropped",
+}
 _DONE = {"replace": "Entry {} of {} is replaced", "drop": "Entry {} of {} is dropped"}
 _DONE["insert"] = "A command is inserted before entry {} of {}"
 
@@ -100,7 +113,7 @@ def amend(
     conflict's id to dice, `auto` or `drop`. The current branch stays the current one.
     """
     action = _action(entry, command, insert=insert, drop=drop)
-    settlements = Settlements(settle or {})
+    settlements = Settlements(settle or {}, campaign.ruleset.language.commands)
     with suppress(_Rehearsed), _all_or_nothing(campaign):
         parent = campaign.history
         parent.entry(entry)
@@ -154,7 +167,7 @@ def _outcome(
     if player:
         conflicts = [_for_players(each, parent, projection) for each in conflicts]
     if still_open := [each for each in conflicts if not each.settlement]:
-        raise Unsettled(still_open)
+        raise Unsettled(still_open, [each for each in conflicts if each.settlement])
     unneeded = (
         UnneededRoll(number, show_roll(typed_part(event.dice)), event.who)
         for number, _, event in ([] if player else replayer.unneeded())

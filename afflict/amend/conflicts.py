@@ -1,7 +1,8 @@
 """What stands in the way of an amend, and how the GM settles it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import shlex
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Literal
 
 from afflict.engine.dice import RollRequest, parse_roll
@@ -9,7 +10,10 @@ from afflict.engine.language.refusals import Malformed, Refused, shortened
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
 
-AUTO, DROP, ALL, INSERTED = "auto", "drop", "all", "new"
+AUTO, KEEP, FORCE, DROP = "auto", "keep", "force", "drop"
+DICE, COMMAND = "dice", "command"
+"""The two kinds of answer that are not a single word."""
+ALL, INSERTED = "all", "new"
 
 _ID = re.compile(rf"{ALL}|(?:[0-9]+|{INSERTED})(?:\.[0-9a-z]+)?")
 _MOST_NAMED = 50
@@ -29,6 +33,8 @@ class Conflict(Frozen):
     """The roll that the rules now call for."""
     typed: str = ""
     settlement: str = ""
+    choices: tuple[str, ...] = ()
+    """The words that would settle it. So would another command, and for a roll, dice."""
 
     @property
     def place(self) -> str:
@@ -46,14 +52,28 @@ class Unsettled(Refused):
     dropping the command. So settling one may raise or remove later ones.
     """
 
-    def __init__(self, conflicts: Sequence[Conflict]) -> None:
-        super().__init__(conflicts)
+    def __init__(self, conflicts: Sequence[Conflict], settled: Sequence[Conflict] = ()) -> None:
+        super().__init__(conflicts, settled)
         self.conflicts = tuple(conflicts)
+        self.settled = tuple(settled)
 
     def named(self) -> Iterator[str]:
         yield from map(str, self.conflicts[:_MOST_NAMED])
         if unnamed := len(self.conflicts[_MOST_NAMED:]):
             yield f"and {unnamed:,} more"
+
+    def advice(self) -> Iterator[str]:
+        """The options to add on the command line."""
+        yield "How a conflict is settled may raise or remove later ones."
+        if roll := next((each for each in self.conflicts if each.kind != "refused"), None):
+            pools = roll.roll.pools if roll.roll else (1,)
+            blanks = " vs ".join(",".join("?" * size) or "none" for size in pools)
+            yield f"To keep the first dice thrown, add: --settle {ALL}={KEEP}"
+            yield f"To take seeded dice, add: --settle {ALL}={AUTO}"
+            yield _one_by_one(roll, shortened(blanks))
+        if refusal := next((each for each in self.conflicts if each.kind == "refused"), None):
+            yield f"To drop every command that has a conflict, add: --settle {ALL}={DROP}"
+            yield _one_by_one(refusal, "ANOTHER COMMAND")
 
     @property
     def headline(self) -> str:
@@ -63,20 +83,24 @@ class Unsettled(Refused):
         return f"{self.headline}: {'; '.join(self.named())}"
 
 
+def _one_by_one(conflict: Conflict, blank: str) -> str:
+    answers = (blank, *conflict.choices)
+    *others, last = (f"--settle {shlex.quote(f'{conflict.id}={each}')}" for each in answers)
+    return f"Or one by one: {', '.join(others)} or {last}"
+
+
 class Settlements:
     """The GM's answers, by conflict. An entry's number or `all` answers several at once."""
 
-    def __init__(self, answers: Mapping[str, str]) -> None:
-        self._answers = {str(id_).strip().lower(): answer for id_, answer in answers.items()}
+    def __init__(self, answers: Mapping[str, str], verbs: Container[str]) -> None:
+        by_id = {str(id_).strip().lower(): answer for id_, answer in answers.items()}
+        self._answers = {id_: check_answer(id_, answer, verbs) for id_, answer in by_id.items()}
         self._used: set[str] = set()
-        for id_, answer in self._answers.items():
-            self._answers[id_] = check_answer(id_, answer)
 
-    def answer(self, id_: str, *, refused: bool = False) -> str:
-        """`auto`, `drop` or dice, or nothing if the conflict is open."""
+    def answer(self, id_: str, kinds: Container[str]) -> str:
+        """The nearest answer of one of these kinds, or nothing if the conflict is open."""
         for scope in (id_, id_.partition(".")[0], ALL):
-            answer = self._answers.get(scope)
-            if answer == DROP or (answer and not refused):
+            if (answer := self._answers.get(scope)) and kind_of(answer) in kinds:
                 self._used.add(scope)
                 return answer
         return ""
@@ -85,15 +109,32 @@ class Settlements:
         return [id_ for id_ in self._answers if id_ not in self._used and id_ != ALL]
 
 
-def check_answer(id_: str, answer: str) -> str:
-    """An answer in its plain spelling. Raises `Malformed` if it could settle nothing."""
-    answer = " ".join(answer.lower().split()).removeprefix("rolls ")
+def kind_of(answer: str) -> str:
+    """One of the four words, or else `DICE` or `COMMAND`."""
+    if answer in (AUTO, KEEP, FORCE, DROP):
+        return answer
+    verb = answer.partition(" ")[0].lower()
+    return COMMAND if verb.isalpha() and verb not in (AUTO, "none", "rolls") else DICE
+
+
+def check_answer(id_: str, answer: str, verbs: Container[str] = ()) -> str:
+    """An answer in its plain spelling. Raises `Malformed` if it could settle nothing.
+
+    Another command is an answer only if it begins with one of the ruleset's `verbs`.
+    """
     if not _ID.fullmatch(id_):
         raise Malformed(f'"{shortened(id_)}" names no conflict; write 12, 12.1 or {ALL}')
-    if answer not in (AUTO, DROP):
-        if "." not in id_:
-            raise Malformed(
-                f"{id_} takes {AUTO} or {DROP}; dice settle a single roll, such as 12.1"
-            )
-        parse_roll(answer)
-    return answer
+    plain = " ".join(answer.lower().split()).removeprefix("rolls ")
+    kind = kind_of(plain)
+    if kind == DICE and "." in id_:
+        parse_roll(plain)
+    elif kind == DICE:
+        raise Malformed(f"{id_} cannot take dice; they settle a single roll, such as 12.1")
+    elif kind == COMMAND and id_ == ALL:
+        raise Malformed(f"{ALL} takes {KEEP}, {AUTO}, {FORCE} or {DROP}")
+    elif kind == COMMAND and plain.partition(" ")[0] not in verbs:
+        raise Malformed(
+            f'"{shortened(answer)}" settles nothing; give dice, {KEEP}, {AUTO}, {FORCE}, {DROP} '
+            "or another command"
+        )
+    return answer.strip() if kind == COMMAND else plain

@@ -1,107 +1,14 @@
 """Dice for a command that is played again: each roll keeps what was thrown for it."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from hashlib import sha256
 from itertools import zip_longest
 from typing import NamedTuple
 
+from afflict.amend.old_rolls import OldRoll, OldRolls, Orphans
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, typed_part
-from afflict.engine.game import Game
-from afflict.engine.history.reader import History
-from afflict.engine.language.refusals import Refused
-from afflict.events.entry import Entry
-from afflict.events.event import Rolled
-from afflict.events.state import Identity
 
 _LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
-_NO_ROLL = "/"
-"""No key begins with this."""
-
-
-class OldRoll(NamedTuple):
-    entry: int
-    position: int
-    """Which of its entry's rolls it was, from 1."""
-    event: Rolled
-
-
-def key_prefix(identity: Identity) -> str:
-    return "{}#{}/".format(*identity)
-
-
-def rolls_of(entry: Entry) -> Iterator[OldRoll]:
-    rolled = (event for event in entry.events if isinstance(event, Rolled))
-    return (OldRoll(entry.number, place, event) for place, event in enumerate(rolled, 1))
-
-
-class OldRolls:
-    """The rolls that stood on the amended branch, by what they were for."""
-
-    def __init__(self, history: History, standing: Iterable[Entry]) -> None:
-        self.typed: dict[str, OldRoll] = {}
-        self.seeded: set[str] = set()
-        self._history = history
-        self._renamed: dict[str, str] = {}
-        self._requests: tuple[int, dict[str, RollRequest]] = (0, {})
-        for entry in standing:
-            for roll in rolls_of(entry):
-                dice = roll.event.dice
-                if any(dice.thrown):
-                    self.typed[dice.key] = roll
-                else:
-                    self.seeded.add(dice.key)
-
-    def pass_on(self, old: Identity, new: Identity) -> None:
-        """Give the rolls of a command to whichever now stands for it, under any identity."""
-        was, now = key_prefix(old), key_prefix(new)
-        if was == now:
-            self._renamed.pop(was, None)
-        else:
-            self._renamed |= {now: was, was: _NO_ROLL}
-
-    def old_key(self, key: str) -> str:
-        for now, was in self._renamed.items():
-            if key.startswith(now):
-                return was + key.removeprefix(now)
-        return key
-
-    def misfit(self, old: OldRoll, roll: TypedRoll, request: RollRequest) -> str | None:
-        """Why dice that were typed for a roll do not serve for it now."""
-        if (sides := old.event.dice.sides) != request.sides:
-            return f"it was a d{sides}"
-        if (
-            request.meanings
-            and (asked := self._request(old))
-            and asked.meanings != request.meanings
-        ):
-            return f"it was thrown for {asked.label}"
-        return request.misfit(roll)
-
-    def _request(self, old: OldRoll) -> RollRequest | None:
-        """A roll as the rules asked for it, which only deciding its command again can tell."""
-        history = self._history
-        if self._requests[0] != old.entry:
-            entry, state = history.entry(old.entry), history.state_at(old.entry - 1)
-            requests: dict[str, RollRequest] = {}
-            with suppress(Refused):  # Another version of the rules may decide otherwise.
-                parsed = history.ruleset.language.parse(entry.command, state)
-                dice = _Overheard(parsed.rolls, requests)
-                Game(history.ruleset, state).decide(
-                    parsed.command, old.entry, dice, entry.identities, entry.format
-                )
-            self._requests = old.entry, requests
-        return self._requests[1].get(old.event.dice.key)
-
-
-class _Overheard(TypedDice):
-    def __init__(self, text: str, requests: dict[str, RollRequest]) -> None:
-        super().__init__(text)
-        self._requests = requests
-
-    def give(self, request: RollRequest) -> TypedRoll | None:
-        self._requests[request.key] = request
-        return super().give(request)
 
 
 class Clash(NamedTuple):
@@ -113,69 +20,23 @@ class Clash(NamedTuple):
     typed: TypedRoll
     problem: str
 
+    def first_dice(self, spare: Callable[[int], tuple[int, ...]]) -> TypedRoll:
+        """The typed dice as far as they fit. `spare` gives a whole pool to make up the rest."""
+        sides, pools = self.request.sides, self.request.pools
+        return tuple(
+            None if faces is None else _made_up(faces, spare(pool), sides)
+            for pool, faces in enumerate(self.typed[: len(pools)])
+        ) + (None,) * (len(pools) - len(self.typed) if self.typed else 0)
+
     def stand_in(self) -> TypedRoll:
         """Dice as near the typed ones as will fit, only to look for later conflicts with."""
-        sides = self.request.sides
-        middling = (sides + 1) // 2
-        return tuple(
-            None
-            if faces is None
-            else (*(min(face, sides) for face in faces), *[middling] * size)[:size]
-            for faces, size in zip_longest(
-                self.typed[: len(self.request.pools)], self.request.pools
-            )
-        )
+        middling = (self.request.sides + 1) // 2
+        return self.first_dice(lambda pool: (middling,) * self.request.pools[pool])
 
 
-def _last_word(key: str) -> str:
-    return key.rpartition("/")[2]
-
-
-def _follows_from(key: str, keys: Container[str]) -> bool:
-    """Whether it carries on from one of these rolls, as an arc does from a hit."""
-    while key := key.rpartition("/")[0]:
-        if key in keys:
-            return True
-    return False
-
-
-class Orphans:
-    """The rolls of a command whose target or type is corrected, for those that take their place.
-
-    `trial` gives who rolls for each key that the corrected command is known to ask for.
-    """
-
-    def __init__(self, own: dict[str, OldRoll], trial: dict[str, str]) -> None:
-        self._own = own
-        self._rolling = set(trial.values())
-        self._asked: set[str] = set()
-        self._spent: set[str] = set()
-        self._left = [
-            roll.event
-            for key, roll in own.items()
-            if key not in trial and not _follows_from(key, own)
-        ]
-
-    def key_for(self, request: RollRequest, key: str, *, spent: bool) -> str:
-        """The old roll to take dice from. No dice serve twice."""
-        self._asked.add(request.key)
-        if key not in self._own and not _follows_from(request.key, self._asked):
-            key = self._nearest(request) or key
-        if key in self._spent:
-            return _NO_ROLL + key
-        if spent:
-            self._spent.add(key)
-        return key
-
-    def _nearest(self, request: RollRequest) -> str | None:
-        """By character, then by type, then in order. Whoever still rolls keeps their own."""
-        who, word = request.who, _last_word(request.key)
-        free = [roll for roll in self._left if roll.who == who or roll.who not in self._rolling]
-        if not free:
-            return None
-        roll = max(free, key=lambda roll: (roll.who == who, _last_word(roll.dice.key) == word))
-        self._left.remove(roll)
-        return roll.dice.key if any(roll.dice.thrown) else None
+def _made_up(faces: tuple[int, ...], spare: tuple[int, ...], sides: int) -> tuple[int, ...]:
+    pairs = zip_longest(faces[: len(spare)], spare, fillvalue=0)
+    return tuple(face if 0 < face <= sides else other for face, other in pairs)
 
 
 class KeptDice(TypedDice):
@@ -198,7 +59,7 @@ class KeptDice(TypedDice):
     ) -> None:
         super().__init__()
         self.kept: list[str] = []
-        """The keys of the old rolls that were used, replaced or settled."""
+        """The keys of the old rolls that were asked for, whether or not there are any."""
         self._own = own
         self._written = TypedDice(clause)
         self._new = TypedDice(new)

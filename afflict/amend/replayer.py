@@ -1,63 +1,71 @@
-"""Playing one command onto an amended branch: its identity, its dice, and its conflicts."""
+"""Playing one command onto an amended branch: its dice, its conflicts and their settlements."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Container
 from itertools import chain, takewhile
-from typing import NamedTuple
 
-from afflict.amend.conflicts import DROP, INSERTED, Conflict, Settlements
-from afflict.amend.identities import identity_for_amended, unused_identity
-from afflict.amend.kept_dice import (
-    Clash,
-    KeptDice,
-    OldRoll,
-    OldRolls,
-    Orphans,
-    key_prefix,
-    rolls_of,
+from msgspec.structs import replace
+
+from afflict.amend.conflicts import (
+    AUTO,
+    COMMAND,
+    DICE,
+    DROP,
+    FORCE,
+    INSERTED,
+    KEEP,
+    Conflict,
+    Settlements,
+    kind_of,
 )
-from afflict.engine.dice import AUTO_REST, TypedDice, TypedRoll, parse_roll, show_roll
-from afflict.engine.game import Game
+from afflict.amend.kept_dice import Clash, KeptDice
+from afflict.amend.old_rolls import OldRoll, OldRolls
+from afflict.amend.steps import Step, Steps
+from afflict.engine.dice import TypedRoll, parse_roll, seeded_faces, show_roll
 from afflict.engine.history.reader import History
 from afflict.engine.history.writer import BranchWriter
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused, shortened
 from afflict.engine.setup import Redo, Undo
-from afflict.events.entry import Entry
-from afflict.events.event import Rolled
+from afflict.events.entry import FORMAT, Entry
 from afflict.events.state import Identity
 
-
-class _Step(NamedTuple):
-    """A command that is about to be played, and what it brings along."""
-
-    parsed: Parsed
-    origin: int
-    author: str
-    identity: Identity | None
-    own: dict[str, OldRoll]
-    clause: str
-    new_dice: str = ""
-    seed: int | None = None
-    orphans: Orphans | None = None
+_FORCED = "force=yes"
 
 
-class _Dropped(Exception):
-    """Stops a command at the clash that it is left out for."""
+class _Interrupted(Exception):
+    """Stops a command at the clash for which it is left out or replaced."""
+
+
+class _RollsChanged(Exception):
+    """A command turns out to roll for other things than it did, so it must start again."""
+
+    def __init__(self, identities: tuple[Identity, ...] = ()) -> None:
+        self.identities = identities
+
+
+class _CheckedWriter(BranchWriter):
+    check: Callable[[Entry], None] | None = None
+    """It may raise, and then the entry is not stored."""
+
+    def _store(self, entry: Entry) -> None:
+        if self.check and not entry.restores:
+            self.check(entry)
+        super()._store(entry)
 
 
 class Replayer:
     """Each method that plays gives the new entry, or None where the command is left out.
 
     It goes on past an open conflict, with stand-in dice or without the command, to find the rest.
-    A command is known by its origin: its entry's number on the parent, or 0 if it is inserted.
     """
 
     def __init__(self, parent: History, history: History, settlements: Settlements) -> None:
-        self.writer = BranchWriter(history)
+        self.writer = _CheckedWriter(history)
         self.conflicts: list[Conflict] = []
         self.remarks: list[str] = []
         self._parent = parent
-        self._ruleset = history.ruleset
+        self._language = history.ruleset.language
         self._branch = branch = history.branch
         self._settlements = settlements
         first = branch.at + 1
@@ -65,6 +73,7 @@ class Replayer:
         self._standing = sorted((max(low, first), high) for low, high in spans)
         standing = chain.from_iterable(parent.entries(*span) for span in self._standing)
         self._rolls = OldRolls(parent, standing)
+        self._steps = Steps(parent, self.writer, self._rolls)
         self._needed: set[str] = set()
 
     def unneeded(self) -> list[OldRoll]:
@@ -73,108 +82,143 @@ class Replayer:
 
     def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
         """The new command. If the rules refuse it, so is the whole amend."""
-        parsed, clause, orphans = self.writer.parse(line), "", None
-        identity, trial = self._try_out(parsed)
-        own = {roll.event.dice.key: roll for roll in rolls_of(replaced)} if replaced else {}
-        if replaced and replaced.command.partition(" ")[0] == parsed.command.verb:
-            clause = self._ruleset.language.words_and_rolls(replaced.command)[1]
-            if replaced.identity and clause:
-                prefix = key_prefix(replaced.identity)
-                orphans = Orphans(own, {prefix + end: who for end, who in trial.items()})
-        if replaced and replaced.identity and identity:
-            self._rolls.pass_on(replaced.identity, identity)
-        origin, seed = (replaced.number, replaced.seed) if replaced else (0, None)
-        author = self._branch.author
-        return self._append(
-            _Step(parsed, origin, author, identity, own, clause, parsed.rolls, seed, orphans)
-        )
+        step = self._steps.later(replaced) if replaced else Step(line, 0, self._branch.author)
+        return self._append(self._rewritten(step, line))
 
-    def _try_out(self, parsed: Parsed) -> tuple[Identity | None, dict[str, str]]:
-        """Only deciding a command tells its identity, and who rolls for what."""
-        if isinstance(parsed.command, Undo | Redo):
-            return None, {}
-        game = Game(self._ruleset, self._parent.state_at(self._branch.at))
-        events, found = game.decide(parsed.command, self._branch.at + 1, TypedDice(AUTO_REST))
-        natural = found[0] if found else None
-        prefix = key_prefix(natural) if natural else ""
-        rolls = (event for event in events if isinstance(event, Rolled))
-        trial = {roll.dice.key.removeprefix(prefix): roll.who for roll in rolls}
-        return identity_for_amended(self._parent, self._branch, natural), trial
-
-    def play_later(self, old: Entry, *, identity_taken: bool) -> Entry | None:
-        """One of the parent's later commands."""
-        identity = old.identity
-        if identity and identity_taken:
-            identity = unused_identity(self._parent, self._branch, identity[0], self.writer.state)
-        if identity and old.identity:
-            self._rolls.pass_on(old.identity, identity)
-        own = {roll.event.dice.key: roll for roll in rolls_of(old)}
-        return self._play(old, old.number, own, identity)
+    def play_later(self, old: Entry, taken: Container[Identity]) -> Entry | None:
+        return self._play(self._steps.later(old, taken))
 
     def enter_again(self, undone: Entry, origin: int) -> Entry | None:
-        """One of the new branch's own commands, which `redo` can no longer put back."""
-        own = {self._rolls.old_key(roll.event.dice.key): roll for roll in rolls_of(undone)}
-        return self._play(undone, origin, own, undone.identity)
+        return self._play(self._steps.again(undone, origin))
 
-    def _play(
-        self, old: Entry, origin: int, own: dict[str, OldRoll], identity: Identity | None
-    ) -> Entry | None:
+    def _rewritten(self, step: Step, line: str) -> Step:
+        """The step with the GM's line. One with the same verb is decided as the old one was."""
+        same_verb = step.old and _verb(step.old) == self.writer.parse(line).command.verb
+        format = step.format if same_verb else FORMAT
+        return step._replace(line=line, author=self._branch.author, format=format, is_new=True)
+
+    def _play(self, step: Step) -> Entry | None:
         try:
-            parsed = self.writer.parse(old.command)
-            return self._append(_Step(parsed, origin, old.author, identity, own, parsed.rolls))
+            return self._append(step)
         except Refused as refusal:
-            id_, words = (
-                str(origin or INSERTED),
-                self._ruleset.language.words_and_rolls(old.command)[0],
+            words, rolls = self._language.words_and_rolls(step.line)
+            choices = (FORCE, DROP) if _FORCED in str(refusal) else (DROP,)
+            id_, problem = str(step.origin or INSERTED), f"now refused: {refusal}"
+        answer = self._settlements.answer(id_, (*choices, COMMAND))
+        conflict = Conflict(id_, step.origin, words, "refused", problem, None, "", answer, choices)
+        if answer == FORCE:
+            line = f"{words} {_FORCED} rolls {rolls}" if rolls else f"{words} {_FORCED}"
+            return self._play_instead(conflict, lambda: step._replace(line=line))
+        return self._leave_out(step, conflict)
+
+    def _leave_out(self, step: Step, conflict: Conflict) -> Entry | None:
+        """Go on without a command, or with the one that the conflict is settled with."""
+        if kind_of(conflict.settlement) == COMMAND:
+            return self._play_instead(conflict, lambda: self._rewritten(step, conflict.settlement))
+        if conflict.settlement or self._matters(conflict.entry):
+            self.conflicts.append(conflict)
+        else:
+            self.remarks.append(
+                f"Entry {conflict.entry} was undone and no longer plays, so it is left out."
             )
-            answer = self._settlements.answer(id_, refused=True)
-            problem = f"now refused: {refusal}"
-            self._leave_out(Conflict(id_, origin, words, "refused", problem, settlement=answer))
+        return None
+
+    def _play_instead(self, conflict: Conflict, step: Callable[[], Step]) -> Entry | None:
+        place = len(self.conflicts)
+        self.conflicts.append(conflict)
+        try:
+            return self._append(step(), replaceable=conflict.settlement == FORCE)
+        except Refused as refusal:
+            problem = f"{shortened(conflict.settlement)} does not settle it: {refusal}"
+            self.conflicts[place] = replace(conflict, problem=problem, settlement="")
             return None
 
-    def _append(self, step: _Step) -> Entry | None:
-        parsed, origin, author, identity, own, clause, new_dice, seed, orphans = step
-        found: list[Conflict] = []
+    def _append(self, step: Step, *, replaceable: bool = True) -> Entry | None:
+        parsed = self.writer.parse(step.line)
+        if isinstance(parsed.command, Undo | Redo):
+            if not replaceable:
+                raise Refused("to leave a command out, settle it with drop")
+        elif step.is_new or (step.format == 1 and step.kept and not self._same_words(step, parsed)):
+            step = self._steps.tried_out(step, parsed)
+        while True:
+            try:
+                return self._attempt(step, parsed, replaceable=replaceable)
+            except _RollsChanged as changed:
+                step = self._steps.tried_out(step, parsed, changed.identities)
+
+    def _same_words(self, step: Step, parsed: Parsed) -> bool:
+        return bool(step.old and self._language.words_and_rolls(step.old.command)[0] == parsed.text)
+
+    def _attempt(self, step: Step, parsed: Parsed, *, replaceable: bool) -> Entry | None:
+        old, origin, found = step.old, step.origin, list[Conflict]()
 
         def settle(clash: Clash) -> TypedRoll:
-            conflict, roll = self._settled(origin, parsed.text, clash)
+            if step.kept and step.trial is None and not clash.typed:
+                raise _RollsChanged
+            conflict, roll = self._settled(step, parsed.text, clash, replaceable=replaceable)
             found.append(conflict)
-            if conflict.settlement == DROP or not (conflict.settlement or self._matters(origin)):
-                raise _Dropped
+            if kind_of(conflict.settlement) in (DROP, COMMAND):
+                raise _Interrupted
+            if not conflict.settlement and not self._matters(origin):
+                raise _Interrupted
             return roll
 
-        manual = self.writer.state.manual_dice
-        dice = KeptDice(own, clause, new_dice, self._rolls, settle, manual=manual, orphans=orphans)
+        def check(entry: Entry) -> None:
+            if not set(entry.identities) <= set(step.kept):
+                raise _RollsChanged(entry.identities)
+            if step.kept and step.trial is None and not step.own.keys() >= set(dice.kept):
+                raise _RollsChanged
+
+        same_verb = old and _verb(old) == parsed.command.verb
+        dice = KeptDice(
+            step.own,
+            self._language.words_and_rolls(old.command)[1] if old and same_verb else "",
+            parsed.rolls if step.is_new else "",
+            self._rolls,
+            settle,
+            manual=self.writer.state.manual_dice,
+            orphans=step.orphans() if same_verb else None,
+        )
+        self.writer.check = check
         try:
             entry = self.writer.append(
                 parsed,
-                author,
+                step.author,
                 dice=dice,
-                kept=[identity] if identity else [],
+                kept=step.kept,
+                format=step.format,
                 source=origin,
-                seed=seed,
+                seed=old and old.seed,
             )
-        except _Dropped:
-            self._leave_out(found[-1])
-            return None
+        except _Interrupted:
+            return self._leave_out(step, found[-1])
         self.conflicts += found
         if dice.kept and self._matters(origin):
             self._needed.update(key for key in dice.kept if key in self._rolls.typed)
         return entry
 
-    def _settled(self, origin: int, words: str, clash: Clash) -> tuple[Conflict, TypedRoll]:
+    def _settled(
+        self, step: Step, words: str, clash: Clash, *, replaceable: bool
+    ) -> tuple[Conflict, TypedRoll]:
         """A clash as a conflict, and the dice to go on with."""
         request, typed = clash.request, show_roll(clash.typed) if clash.typed else ""
-        id_ = f"{origin or INSERTED}.{clash.mark}"
-        answer = self._settlements.answer(id_)
-        roll = () if answer in ("", DROP) else parse_roll(answer)
+        id_ = f"{step.origin or INSERTED}.{clash.mark}"
+        kinds = (KEEP, AUTO, DROP, DICE, COMMAND) if replaceable else (KEEP, AUTO, DROP, DICE)
+        answer, roll = self._settlements.answer(id_, kinds), TypedRoll()
+        if answer == KEEP:
+            seed, key, sides = self.writer.state.seed, request.key, request.sides
+            roll = clash.first_dice(lambda n: seeded_faces(seed, key, n, sides, request.pools[n]))
+        elif answer and kind_of(answer) == DICE:
+            roll = parse_roll(answer)
         problem = f"a new roll is needed, {request}"
         if misfit := request.misfit(roll):
             problem, answer = f"{shortened(answer)} does not fit {request} ({misfit})", ""
         elif typed:
             problem = f"{shortened(typed)} no longer fits {request} ({clash.problem})"
+        choices = (KEEP, AUTO, DROP) if typed else (AUTO, DROP)
         conflict = Conflict(
-            id_, origin, words, "dice" if typed else "missing", problem, request, typed, answer
+            *(id_, step.origin, words, "dice" if typed else "missing", problem),
+            *(request, typed, answer, choices),
         )
         return conflict, roll if answer else clash.stand_in()
 
@@ -185,10 +229,6 @@ class Replayer:
         index = bisect_left(self._standing, origin, key=lambda span: span[1])
         return index < len(self._standing) and self._standing[index][0] <= origin
 
-    def _leave_out(self, conflict: Conflict) -> None:
-        if conflict.settlement or self._matters(conflict.entry):
-            self.conflicts.append(conflict)
-        else:
-            self.remarks.append(
-                f"Entry {conflict.entry} was undone and no longer plays, so it is left out."
-            )
+
+def _verb(entry: Entry) -> str:
+    return entry.command.partition(" ")[0]

@@ -6,7 +6,7 @@ from itertools import takewhile
 from afflict.amend.replayer import Replayer
 from afflict.engine.dice import TypedDice
 from afflict.engine.history.reader import History
-from afflict.events.entry import Entry
+from afflict.events.entry import FORMAT, Entry
 from afflict.events.shared import Redone, Undone
 from afflict.events.state import Identity
 
@@ -49,14 +49,16 @@ class Rewrite:
         self._put_back()
 
     def _note_revived(self, origin: int) -> None:
-        if identity := self._parent.entry(origin).identity:
-            self._revived[identity] = origin
+        self._revived |= dict.fromkeys(self._parent.entry(origin).identities, origin)
 
     def _play_later(self, old: Entry) -> None:
-        # A command entered again after an undo has the identity of the one that was undone.
-        holder = self._revived.get(old.identity) if old.identity else None
-        taken = holder is not None and self._above(self._place(holder)) is not None
-        self._note_place(old.number, self._replayer.play_later(old, identity_taken=taken))
+        # A command entered again after an undo has the identities of the one that was undone.
+        taken = [
+            each
+            for each in old.identities
+            if each in self._revived and self._above(self._place(self._revived[each])) is not None
+        ]
+        self._note_place(old.number, self._replayer.play_later(old, taken))
 
     def _enter_again(self, undone: Entry) -> None:
         origin = self._origin(undone)
@@ -88,7 +90,8 @@ class Rewrite:
         dice = TypedDice(
             self._history.ruleset.language.words_and_rolls(old.command)[1] if old else ""
         )
-        self._writer.append(self._writer.parse(verb), author, dice=dice, source=source)
+        parsed, format = self._writer.parse(verb), old.format if old else FORMAT
+        self._writer.append(parsed, author, dice=dice, format=format, source=source)
 
     def _pass_over(self, old: Entry) -> None:
         self._replayer.remarks.append(

@@ -32,7 +32,7 @@ def _keyer(own: History, other: History) -> Callable[[Entry], Hashable]:
             return entry.source
         if entry.number <= replayed_to:
             return entry.number
-        return entry.identity or own.ruleset.language.words_and_rolls(entry.command)[0]
+        return frozenset(entry.identities) or own.ruleset.language.words_and_rolls(entry.command)[0]
 
     return key
 
