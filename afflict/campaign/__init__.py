@@ -10,10 +10,11 @@ from typing import Any, Self
 
 from afflict.campaign.subscriptions import Listener, Subscriptions
 from afflict.engine import expect
+from afflict.engine.dice import TypedDice
 from afflict.engine.history.reader import History, ruleset_of
 from afflict.engine.history.writer import BranchWriter, wall_clock_ms
 from afflict.engine.language.command import Command
-from afflict.engine.language.parser import split_rolls
+from afflict.engine.language.parser import Parsed, split_rolls
 from afflict.engine.language.refusals import (
     Malformed,
     Refused,
@@ -25,6 +26,7 @@ from afflict.engine.language.words import check_label, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.diagnostics import trace, tracing
 from afflict.events.entry import Entry
+from afflict.events.event import AnyState
 from afflict.events.store.branches import MAIN, Branch, Branches
 from afflict.events.store.log import Log
 from afflict.events.wording import folded
@@ -33,6 +35,7 @@ from afflict.reading.view import View
 from afflict.rulesets import find_ruleset, installed_rulesets, ruleset_for
 
 FilePath = str | os.PathLike[str]
+LineReader = Callable[[str, AnyState], tuple[Parsed, TypedDice]]
 
 
 def default_author() -> str:
@@ -174,6 +177,7 @@ class Campaign:
         author: str | None = None,
         request_id: str | int | None = None,
         expected_head: int | None = None,
+        read: LineReader | None = None,
     ) -> Entry:
         """Play one command, and give its entry once that is durable. Raises `Refused`.
 
@@ -189,10 +193,10 @@ class Campaign:
             in_batch = self._log.writing
             try:
                 if in_batch:
-                    return self._append(line, author, request_id, expected_head)
+                    return self._append(line, author, request_id, expected_head, read)
                 with self._log:
                     self._follow_log()
-                    entry = self._append(line, author, request_id, expected_head)
+                    entry = self._append(line, author, request_id, expected_head, read)
             except BaseException as error:
                 if not in_batch:
                     self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
@@ -209,7 +213,12 @@ class Campaign:
         return f"{line.removesuffix(';')}; {rolls}" if has_rolls else f"{line} rolls {rolls}"
 
     def _append(
-        self, line: str, author: str, request_id: str | None, expected_head: int | None
+        self,
+        line: str,
+        author: str,
+        request_id: str | None,
+        expected_head: int | None,
+        read: LineReader | None,
     ) -> Entry:
         writer, request = self._writer, None
         if request_id:
@@ -219,7 +228,8 @@ class Campaign:
                 return first_answer
         if expected_head is not None and expected_head != writer.head:
             raise StaleHead(f"the campaign is at entry {writer.head}, not {expected_head}")
-        entry = writer.append(writer.parse(line), author, request=request)
+        parsed, dice = read(line, writer.state) if read else (writer.parse(line), None)
+        entry = writer.append(parsed, author, request=request, dice=dice)
         if tracing():
             self._trace("appended", events=len(entry.events))
         return entry

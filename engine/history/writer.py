@@ -1,30 +1,44 @@
 """Writing one branch of a log: decide, append, fold."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import time_ns
+from typing import TypedDict, Unpack
 
 from msgspec.structs import force_setattr
 
 from afflict.engine.dice import TypedDice
 from afflict.engine.game import Game
-from afflict.engine.history.reader import History
+from afflict.engine.history.fold import unfold
+from afflict.engine.history.reader import RESTORE_BYTES, History
+from afflict.engine.history.returns import Returns
 from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused
 from afflict.engine.setup import UNDO, Redo, Undo
 from afflict.engine.table import next_identity
-from afflict.events.codec import encode_entry
 from afflict.events.entry import FORMAT, Entry, EntryOf, reduce_entry
 from afflict.events.event import AnyState, Event
 from afflict.events.shared import Added, Redone, TraitSet, Undone
 from afflict.events.state import Identity
+from afflict.events.store.bodies import encode_entry
 from afflict.events.store.log import Mark
 
 SNAPSHOT_AFTER_BYTES = 48_000
 SNAPSHOT_SPACING = 8
 """Snapshots stand this many times their own size apart, which bounds their share of the file."""
 _RESTORING = (Undo, Redo)
+
+
+class Decision(TypedDict, total=False):
+    """What goes with a command. The last four are for playing an old entry again."""
+
+    request: tuple[str, str] | None
+    dice: TypedDice | None
+    kept: Sequence[Identity]
+    format: int
+    source: int
+    seed: int | None
 
 
 def wall_clock_ms() -> int:
@@ -49,12 +63,19 @@ def mark_of(entry: Entry) -> Mark | None:
 
 
 class BranchWriter:
-    """The head of a branch. Memory follows the log: after any failure it is loaded again."""
+    """The head of a branch. Memory follows the log: after any failure it is loaded again.
 
-    def __init__(self, history: History, head: int | None = None) -> None:
+    With `returns` it stands in a replay of stored entries, and takes the states that it goes
+    back to from there.
+    """
+
+    def __init__(
+        self, history: History, head: int | None = None, *, returns: Returns | None = None
+    ) -> None:
         self.history = history
         self.head = history.head if head is None else head
         self._head_hash = b""
+        self._returns = returns
         self._game: Game | None = None
         self._unsnapshotted_bytes = self._snapshot_bytes = 0
 
@@ -62,21 +83,49 @@ class BranchWriter:
     def state(self) -> AnyState:
         return self._live_game().state
 
+    @property
+    def head_hash(self) -> bytes:
+        self._head_hash = self._head_hash or self.history.hash_of(self.head)
+        return self._head_hash
+
+    def forget(self) -> None:
+        """Throw the live state away, since it is no longer the state after the head."""
+        self._game = None
+
     def _live_game(self) -> Game:
         if self._game is None or self._game.torn:
-            self._head_hash = self.history.hash_of(self.head)
-            self._start_from(self.head)
-        assert self._game is not None
+            return self._start_from(self.head)
         return self._game
 
-    def _start_from(self, number: int) -> None:
-        state, self._unsnapshotted_bytes, self._snapshot_bytes = self.history.load(number)
-        self._game = Game(self.history.ruleset, state)
+    def _start_from(self, number: int) -> Game:
+        history, returns = self.history, self._returns
+        if returns and number and (state := returns.take(history.spot(number))):
+            self._unsnapshotted_bytes += RESTORE_BYTES
+        else:
+            state, self._unsnapshotted_bytes, self._snapshot_bytes, _ = history.load(number)
+        self._game = Game(history.ruleset, state)
+        return self._game
 
     def parse(self, line: str) -> Parsed:
         return self._live_game().parse(line)
 
-    def append(
+    def append(self, parsed: Parsed, author: str, **options: Unpack[Decision]) -> Entry:
+        """Decide a command and add its entry to the log's open transaction."""
+        entry = self.next_entry(parsed, author, **options)
+        try:
+            self._store(entry)
+        except BaseException:
+            self.forget()
+            raise
+        return entry
+
+    def rehearse(self, parsed: Parsed, author: str = "", **options: Unpack[Decision]) -> Entry:
+        """The entry that `append` would give, or its refusal. Nothing is kept."""
+        entry = self.next_entry(parsed, author, **options)
+        self.forget()
+        return entry
+
+    def next_entry(
         self,
         parsed: Parsed,
         author: str,
@@ -88,10 +137,7 @@ class BranchWriter:
         source: int = 0,
         seed: int | None = None,
     ) -> Entry:
-        """Decide a command and add its entry to the log's open transaction.
-
-        `dice`, `kept`, `format`, `source` and `seed` are for playing an old entry again.
-        """
+        """The next entry, folded into the state and not stored. Call `passed` or `forget` next."""
         dice = dice or TypedDice(parsed.rolls)
         number = self.head + 1
         events, identities, restores = self._decide(parsed.command, dice, kept, format)
@@ -114,16 +160,28 @@ class BranchWriter:
                 identities[1:],
             )
             reduce_entry(entry, self._live_game().state)
-            self._store(entry)
         except BaseException:
-            self._game = None
+            self.forget()
             raise
         return entry
 
-    def rehearse(self, parsed: Parsed) -> None:
-        """Decide a command and forget it. Raises what `append` would."""
-        self._decide(parsed.command, TypedDice(parsed.rolls), (), FORMAT)
-        self._game = None
+    def follow(self, entry: Entry, check: Callable[[Event, AnyState], None] | None = None) -> None:
+        """Fold the next stored entry as it is. `check` sees each event once it is in the state."""
+        game = self._start_from(entry.restores) if entry.restores else self._live_game()
+        self.forget()
+        for _, event in unfold(entry, game.state):
+            if check:
+                check(event, game.state)
+        self._game = Game(game.ruleset, game.state)  # Its clock has not seen these timers.
+
+    def passed(self, body: bytes, digest: bytes, *, lay_snapshots: bool = False) -> None:
+        """Stand after the entry that was just decided or followed, which is stored so."""
+        self.head += 1
+        self._head_hash = digest
+        if self._returns and self.head in self._returns.numbers:
+            self._returns.keep((self.history.branch.line, self.head), self.state)
+        if lay_snapshots:
+            self._grew_by(len(body))
 
     def _decide(
         self, command: Command, dice: TypedDice, kept: Sequence[Identity], format: int
@@ -143,8 +201,7 @@ class BranchWriter:
         if not restores or redo_holds_at != before.entry:
             raise Refused(f"there is nothing to {'undo' if undo else 'redo'}")
         identities = self.history.entry(before.entry).identities if undo else ()
-        self._start_from(restores)
-        state = self.state
+        state = self._start_from(restores).state
         event: Event
         if undo:
             spares = before.spare_identities
@@ -160,12 +217,11 @@ class BranchWriter:
     def _store(self, entry: Entry) -> None:
         history, body = self.history, encode_entry(entry)
         line, request = history.branch.line, entry.request and entry.request[0]
-        self._head_hash = history.log.append(
-            line, entry.number, self._head_hash, body, mark_of(entry), request
+        digest = history.log.append(
+            line, entry.number, self.head_hash, body, mark_of(entry), request
         )
-        force_setattr(entry, "hash", self._head_hash.hex())
-        self.head = entry.number
-        self._grew_by(len(body))
+        force_setattr(entry, "hash", digest.hex())
+        self.passed(body, digest, lay_snapshots=True)
 
     def _grew_by(self, size: int) -> None:
         """Cache the state at the head, once enough has been logged since the last snapshot."""

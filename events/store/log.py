@@ -13,8 +13,10 @@ from types import TracebackType
 from typing import Any, Self
 
 from afflict.events.chain import link, sound_prefix
+from afflict.events.codec import UNREADABLE
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.store import database
+from afflict.events.store.bodies import read_envelope
 
 LINE_SIZE = 1 << 32
 _PAGE_BYTES = 200_000
@@ -250,9 +252,34 @@ class Log:
         record = f"entry {number}" if line else f"record {number} of the list of branches"
         return DamagedLog(f"{self.name} is damaged or was edited: {record} {fault}")
 
-    def last_marked(self, mark: Mark, line: int, last: int) -> Spot:
-        """The last record with this mark up to `last`, on this line or else an earlier one."""
-        return self._last("records WHERE mark = ?", mark, line, last)
+    def last_restore(self, line: int, last: int) -> Spot:
+        """The last undo or redo up to `last`, on this line or else an earlier one."""
+        return self._last("records WHERE mark = ?", Mark.RESTORES, line, last)
+
+    def restores(self, line: int, last: int, most: int, start: bytes) -> list[tuple[int, int]]:
+        """A line's last undos and redos, newest first, each with the entry that it returns to.
+
+        `start` is the hash that comes before the line's first record.
+        """
+        rows = self.query(
+            "SELECT id - ?1, CAST(body AS BLOB), hash, ifnull(("
+            " SELECT CAST(hash AS BLOB) FROM records WHERE id = restore.id - 1), ?2)"
+            " FROM records AS restore WHERE mark = ?3 AND id > ?1 AND id <= ?1 + ?4"
+            " ORDER BY id DESC LIMIT ?5",
+            *(line * LINE_SIZE, start, Mark.RESTORES, last, most),
+        )
+        found = []
+        for number, body, digest, previous in rows:
+            if link(previous, body or b"") != digest:
+                raise self._damaged(line, number, "does not match its hash")
+            try:
+                restored = read_envelope(body).restores
+            except UNREADABLE:
+                restored = 0
+            if not 0 < restored < number <= last:
+                raise self._damaged(line, number, "is no undo or redo")
+            found.append((number, restored))
+        return found
 
     def marked(self, mark: Mark) -> list[Spot]:
         return self._indexed("mark", mark)
@@ -278,6 +305,13 @@ class Log:
         sql = f"SELECT id FROM {source} AND id <= ? ORDER BY id DESC LIMIT 1"
         rows = self.query(sql, wanted, end)
         return divmod(int(rows[0][0]), LINE_SIZE) if rows and rows[0][0] <= end else (0, 0)
+
+    def snapshot_shapes(self, line: int) -> dict[int, object]:
+        sql = "SELECT id - ?1, shape FROM snapshots WHERE id > ?1 AND id < ?1 + ?2"
+        return dict(self.query(sql, line * LINE_SIZE, LINE_SIZE))
+
+    def count_snapshots(self) -> int:
+        return int(self.query("SELECT count(*) FROM snapshots")[0][0])
 
     def snapshot(self, line: int, number: int) -> bytes | None:
         """The cached state after an entry, unless it is damaged or belongs to another entry."""
