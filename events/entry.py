@@ -1,7 +1,11 @@
 """An entry: one accepted command, and the events that it caused."""
 
+import os
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import TYPE_CHECKING, Generic, TypeVar
+
+from msgspec.structs import replace
 
 from afflict.events.event import AnyState, Event, Frozen
 from afflict.events.state import Identity
@@ -9,6 +13,7 @@ from afflict.events.state import Identity
 RECEIPT_LENGTH = 12
 FORMAT = 2
 """The format of the entries that this release writes."""
+_LINK_BYTES = 16
 
 EventT = TypeVar("EventT", covariant=True)
 
@@ -39,6 +44,10 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
     """The format that it was written in. Its command is always decided again as it was then."""
     more_identities: tuple[Identity, ...] = ()
     """A command with several targets has an identity for each. `identity` is the first."""
+    follows: bytes = b""
+    """The start of the public hash of the entry before. Entries from before format 2 have none."""
+    salt: bytes = b""
+    """Random, on the first entry that `follows`, so that no `hash` from there on can be guessed."""
     hash: str = ""
     """Its link in the chain. Stored beside the entry, and filled in on reading."""
 
@@ -47,13 +56,46 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
         return (self.identity, *self.more_identities) if self.identity else ()
 
     @property
+    def nonce(self) -> str:
+        """Stands for the whole log so far. The rest of `hash` stays secret, so it tells nothing."""
+        return self.hash[: 2 * _LINK_BYTES]
+
+    @property
+    def commitment(self) -> bytes:
+        return commitment_to(self.nonce, self.author, self.command)
+
+    @property
+    def public_hash(self) -> str:
+        """Its link in the chain that players can check without seeing what is hidden."""
+        return sha256(self.follows + self.commitment).hexdigest() if self.follows else self.hash
+
+    @property
     def receipt(self) -> str:
-        return self.hash[:RECEIPT_LENGTH]
+        return self.public_hash[:RECEIPT_LENGTH]
 
 
 Entry = EntryOf[Event]
 Outline = EntryOf[object]
 """An entry whose events are not looked at."""
+
+
+def commitment_to(nonce: str, author: str, command: str) -> bytes:
+    return sha256(f"{nonce}\n{author}\n{command}".encode()).digest()
+
+
+def link_after(previous: Outline | None) -> tuple[bytes, bytes]:
+    """The `follows` and the `salt` of the next entry."""
+    if previous is None or not previous.follows:
+        follows = bytes.fromhex(previous.nonce) if previous else bytes(_LINK_BYTES)
+        return follows, os.urandom(_LINK_BYTES)
+    # This is `public_hash` without its calls, which would slow every append.
+    said = f"{previous.hash[:32]}\n{previous.author}\n{previous.command}"
+    return sha256(previous.follows + sha256(said.encode()).digest()).digest()[:_LINK_BYTES], b""
+
+
+def published(entry: Entry) -> Entry:
+    """The entry with the same receipt, and no hash that would confirm a guess at what is hidden."""
+    return replace(entry, hash=entry.public_hash, follows=b"", salt=b"")
 
 
 def reduce_entry(entry: Entry, state: AnyState) -> None:

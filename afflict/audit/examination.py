@@ -1,7 +1,6 @@
 """One examination of a log: its bytes first, and then what they say."""
 
 from afflict.audit.play_check import PlayCheck
-from afflict.audit.progress import Progress
 from afflict.audit.storage import ChainCheck, file_faults, journal_problem, reader_of_bytes
 from afflict.audit.verdict import Depth, Fault, Place, Verdict
 from afflict.engine.history.reader import History
@@ -10,6 +9,7 @@ from afflict.events.codec import read_beginning
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.store.branches import MAIN, Branches
 from afflict.events.store.log import LINE_SIZE, Log
+from afflict.progress import Progress
 from afflict.rulesets import ruleset_for
 
 

@@ -7,12 +7,12 @@ from typing import TextIO
 from msgspec import structs
 
 from afflict.audit import jsonl
-from afflict.audit.progress import Progress, silent
 from afflict.engine.dice import show_roll
 from afflict.engine.language.parser import split_rolls
 from afflict.engine.language.refusals import unknown
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Rolled
+from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless, json_text
 from afflict.reading.view import View, wall_time
 

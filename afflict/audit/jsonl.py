@@ -6,7 +6,6 @@ from typing import Any
 
 from msgspec import structs
 
-from afflict.audit.progress import Progress
 from afflict.engine.history.reader import History
 from afflict.events.chain import GENESIS
 from afflict.events.codec import read_beginning
@@ -14,6 +13,7 @@ from afflict.events.entry import Entry
 from afflict.events.shared import Began
 from afflict.events.store.branches import JOURNAL_LINE, Branch, Switch
 from afflict.events.store.database import FORMAT_VERSION
+from afflict.progress import Progress
 from afflict.reading.escaping import json_text, with_events
 from afflict.reading.view import View, entry_record
 

@@ -2,7 +2,6 @@
 
 from tempfile import SpooledTemporaryFile
 
-from afflict.audit.progress import Advance
 from afflict.audit.provenance import Provenance
 from afflict.audit.rerun import Rerun
 from afflict.audit.stash import Stash
@@ -15,6 +14,7 @@ from afflict.events.errors import DamagedLog, LogError
 from afflict.events.shared import Began
 from afflict.events.store.branches import Branch
 from afflict.events.store.log import LINE_SIZE
+from afflict.progress import Advance
 
 _STASH_IN_MEMORY_BYTES = 16_000_000
 _ONLY_A_CACHE = "Snapshots are a cache: `afflict recover` makes new ones, and loses nothing."

@@ -9,12 +9,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from afflict.audit.examination import Examination
-from afflict.audit.progress import Progress, silent
 from afflict.audit.verdict import Fault, Verdict
 from afflict.campaign import Campaign, FilePath
 from afflict.engine.language.refusals import Malformed, shortened
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.store.log import Log
+from afflict.progress import Progress, silent
 from afflict.reading.projection import projection_for
 
 _RECEIPT = re.compile("[0-9a-f]{8,64}")

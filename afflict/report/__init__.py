@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TextIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from afflict.audit.progress import Progress, silent
 from afflict.charts import Curves, draw, follow_gauges
 from afflict.diff import compare
 from afflict.events.event import AnyState
 from afflict.house_rules import changed_settings
 from afflict.listing import Standing
+from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless
 from afflict.reading.narration import Line, moment, narrate, outlook
 from afflict.reading.view import View, wall_time
