@@ -51,15 +51,15 @@ class Provenance:
         first_time = stored.source > self._highest_source
         if (stored.number, stored.source) == (self._branch.at + 1, self._amended_source):
             first_time = True
-        elif self._is_entered_again(stored):
-            return stored.identities
+        elif earlier := self._entered_before(stored):
+            return tuple(each for each in stored.identities if each in earlier.identities)
         elif stored.source:
             self._check_order(self._parent, stored)
         else:
             self._amending = False
             return ()
         self._highest_source = max(self._highest_source, stored.source)
-        if not stored.identity:
+        if stored.source and not stored.identity:
             return ()
         source = self._parent.entry(stored.source) if stored.source else None
         same_command = source is not None and self._same_command(source, stored)
@@ -71,12 +71,10 @@ class Provenance:
             self._changed[stored.source] = stored
         return due
 
-    def _is_entered_again(self, stored: Outline) -> bool:
+    def _entered_before(self, stored: Outline) -> Outline | None:
         """An undo may reach past a command, which is then put back as it was on this branch."""
         earlier = self._changed.get(stored.source)
-        if not earlier or not self._undone:
-            return False
-        return earlier.identities == stored.identities and self._same_command(earlier, stored)
+        return earlier if earlier and self._undone and self._same_command(earlier, stored) else None
 
     def _check_seed(self, seed: int | None) -> None:
         if seed is None or not 0 <= seed <= limits.SEED:
@@ -122,7 +120,7 @@ class Provenance:
         """Of each kind that the entry has: its source's identity, or else a free one."""
         had = dict(identities)
         kinds = [kind for kind, _ in stored.identities]
-        if stored.format == 1 and not (same_command and kinds == [*had]):
+        if stored.format == 1 and kinds and not (same_command and kinds == [*had]):
             # In that format a command takes any identity that it is handed, of whatever kind.
             command = self._ruleset.language.parse(stored.command, state).command
             _, found = try_out(self._ruleset, state, command, stored.number, stored.format)
