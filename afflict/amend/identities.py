@@ -5,6 +5,7 @@ from functools import cached_property
 
 from afflict.engine.dice import AUTO_REST, TypedDice
 from afflict.engine.game import Game
+from afflict.engine.history.fold import copy_state
 from afflict.engine.history.reader import History
 from afflict.engine.language.command import Command
 from afflict.engine.ruleset import AnyRuleset
@@ -47,7 +48,7 @@ def try_out(
     ruleset: AnyRuleset, state: AnyState, command: Command, number: int, format: int
 ) -> tuple[tuple[Event, ...], tuple[Identity, ...]]:
     """Decide a command on a copy of the state. Only that tells its identities and its rolls."""
-    game = Game(ruleset, ruleset.unpack_state(ruleset.pack_state(state)))
+    game = Game(ruleset, copy_state(ruleset, state))
     return game.decide(command, number, TypedDice(AUTO_REST), format=format)
 
 

@@ -1,8 +1,7 @@
 """Playing one command onto an amended branch: its dice, its conflicts and their settlements."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Container
-from itertools import chain, takewhile
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -68,10 +67,8 @@ class Replayer:
         self._language = history.ruleset.language
         self._branch = branch = history.branch
         self._settlements = settlements
-        first = branch.at + 1
-        spans = takewhile(lambda span: span[1] >= first, parent.spans_in_effect(branch.replayed_to))
-        self._standing = sorted((max(low, first), high) for low, high in spans)
-        standing = chain.from_iterable(parent.entries(*span) for span in self._standing)
+        self._standing = parent.in_effect(branch.at + 1, branch.replayed_to)
+        standing = chain.from_iterable(parent.entries(*span) for span in self._standing.spans)
         self._rolls = OldRolls(parent, standing)
         self._steps = Steps(parent, self.writer, self._rolls)
         self._needed: set[str] = set()
@@ -224,10 +221,8 @@ class Replayer:
 
     def _matters(self, origin: int) -> bool:
         """A later command does not, if it was undone for good."""
-        if origin <= self._branch.at + (self._branch.amends != "insert"):
-            return True
-        index = bisect_left(self._standing, origin, key=lambda span: span[1])
-        return index < len(self._standing) and self._standing[index][0] <= origin
+        amended = self._branch.at + (self._branch.amends != "insert")
+        return origin <= amended or origin in self._standing
 
 
 def _verb(entry: Entry) -> str:

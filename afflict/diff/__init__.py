@@ -13,7 +13,6 @@ from afflict.diff.values import ValueChange, columns, compare_sheets
 from afflict.engine.history.reader import History
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
-from afflict.reading.moments import is_within, spans_between
 from afflict.reading.narration import Line, Style
 from afflict.reading.projection import projection_for
 from afflict.reading.view import sheets_of
@@ -89,10 +88,10 @@ def diff(
 
 
 def _marker_of_undone(history: History, shared: int) -> Callable[[Side | None], Side | None]:
-    spans = spans_between(history, shared + 1, history.head)
+    standing = history.in_effect(shared + 1)
 
     def marked(side: Side | None) -> Side | None:
-        if side is None or is_within(spans, side.entry) or history.entry(side.entry).restores:
+        if side is None or side.entry in standing or history.entry(side.entry).restores:
             return side
         return replace(side, undone=True)
 

@@ -3,30 +3,38 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
+from afflict.engine.history.entries import InEffect, Span
 from afflict.engine.history.reader import History
 from afflict.engine.language.kinds import Duration
 from afflict.engine.language.refusals import Malformed, Refused, shortened
 from afflict.events.combat import RoundStarted, TurnEnded
-from afflict.events.entry import Entry, reduce_entry
+from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Event
 from afflict.events.wording import duration
-
-if TYPE_CHECKING:
-    from afflict.reading.view import View
+from afflict.reading.projection import Projection
 
 At = int | str | None
 """An entry (`12`), a game time (`3d`), a round (`round:4`), or None for the present."""
 
-Span = tuple[int, int]
-"""The first and last of a run of entries."""
-
 _ENTRY = re.compile(r"-?[0-9]{1,18}")
 _ROUND = re.compile(r"round[: ] ?([0-9]{1,18})")
-_LONGEST_PAGE = 64
 _ROUNDS_WORTH_READING = 20
+
+
+class Reader(Protocol):
+    """What finding a moment needs of a `View`, which is built on this module."""
+
+    history: History
+    head: int
+
+    @property
+    def projection(self) -> Projection: ...
+
+    def state(self, at: int | None = None) -> AnyState: ...
+
+    def entry_number(self, number: int) -> int: ...
 
 
 class Moment(NamedTuple):
@@ -54,24 +62,21 @@ class Stretch(NamedTuple):
         return range(len(entry.events))[first:last]
 
 
-def state_at(view: "View", at: At) -> AnyState:
+def state_at(view: Reader, at: At) -> AnyState:
     """The state at a moment, as the view's reader may see it."""
     return state_of(view, locate(view, at))
 
 
-def state_of(view: "View", moment: Moment) -> AnyState:
+def state_of(view: Reader, moment: Moment) -> AnyState:
     if moment.events is None:
         return view.state(moment.entry)
-    history = view.history
-    state = history.state_at(moment.entry - 1)
-    for event in islice(history.entry(moment.entry).events, moment.events):
-        event.reduce(state)
+    state = view.history.state_at(moment.entry, moment.events)
     if moment.time_ms is not None:
         state.time_ms = moment.time_ms
     return view.projection.state(state)
 
 
-def locate(view: "View", at: At) -> Moment:
+def locate(view: Reader, at: At) -> Moment:
     time_ms = _game_time(view, at)
     if time_ms is None:
         return _entry_or_round(view, at)
@@ -83,7 +88,7 @@ def locate(view: "View", at: At) -> Moment:
     return _end_of_instant(view, time_ms)
 
 
-def between(view: "View", since: At, until: At) -> Stretch:
+def between(view: Reader, since: At, until: At) -> Stretch:
     """From the first event of an entry, instant or round's entry, up to a moment or the present."""
     since_ms, until_ms = _game_time(view, since), _game_time(view, until)
     end = _entry_or_round(view, until) if until_ms is None else _end_of_instant(view, until_ms)
@@ -102,12 +107,12 @@ def between(view: "View", since: At, until: At) -> Stretch:
     return Stretch(start, end)
 
 
-def _game_time(view: "View", at: At) -> int | None:
+def _game_time(view: Reader, at: At) -> int | None:
     text = str(at).strip().lower()
     if at is None or _ENTRY.fullmatch(text) or _ROUND.fullmatch(text):
         return None
     # Only a count of rounds depends on the state.
-    state = view.state() if "round" in text else view.ruleset.new_state()
+    state = view.state() if "round" in text else view.history.ruleset.new_state()
     try:
         return Duration(0).parse(text, state)
     except Malformed:
@@ -117,27 +122,47 @@ def _game_time(view: "View", at: At) -> int | None:
         ) from None
 
 
-def _entry_or_round(view: "View", at: At) -> Moment:
+def _entry_or_round(view: Reader, at: At) -> Moment:
     if match := _ROUND.fullmatch(str(at).strip().lower()):
         return _start_of_round(view, int(match[1]))
     return Moment(view.head if at is None else view.entry_number(int(at)))
 
 
+class Countback:
+    """Counts back through the commands in effect, reading only as many undos as it passes."""
+
+    def __init__(self, history: History, last: int) -> None:
+        self._unread = history.spans_in_effect(last)
+        self._spans: list[Span] = []
+        self._passed = [0]
+
+    def __getitem__(self, back: int) -> int:
+        """The entry with so many commands after it, or 0 if there are not that many."""
+        while back >= self._passed[-1]:
+            if not (span := next(self._unread, None)):
+                return 0
+            self._spans.append(span)
+            self._passed.append(self._passed[-1] + span[1] - span[0] + 1)
+        place = bisect_right(self._passed, back) - 1
+        return self._spans[place][1] - (back - self._passed[place])
+
+    def count(self, reached: Callable[[int], bool]) -> int:
+        """How many of the newest have `reached` something that each later one has too."""
+
+        def short_of_it(back: int) -> bool:
+            return not self[back] or not reached(self[back])
+
+        # Stepping back in growing strides keeps the search for something recent short.
+        low, high = 0, 1
+        while not short_of_it(high - 1):
+            low, high = high, high * 4
+        return bisect_left(range(high), True, lo=low, hi=high - 1, key=short_of_it)
+
+
 def _first_entry(history: History, last: int, reached: Callable[[int], bool]) -> int:
     """The first entry in effect to have `reached` something that all later ones have too."""
-    found = last
-    for low, high in history.spans_in_effect(last):
-        if not reached(high):
-            break
-        # Stepping back in growing strides keeps the search for something recent short.
-        stride = 1
-        while high - stride >= low and reached(high - stride):
-            high, stride = high - stride, stride * 4
-        candidates = range(max(high - stride + 1, low), high)
-        found = candidates.start + bisect_left(candidates, True, key=reached)
-        if found > low:
-            break
-    return found
+    entries = Countback(history, last)
+    return entries[max(entries.count(reached) - 1, 0)]
 
 
 def _clock_after(history: History, number: int) -> int:
@@ -145,7 +170,7 @@ def _clock_after(history: History, number: int) -> int:
     return events[-1].time_ms if events else history.state_at(number).time_ms
 
 
-def _end_of_instant(view: "View", time_ms: int) -> Moment:
+def _end_of_instant(view: Reader, time_ms: int) -> Moment:
     history = view.history
     if time_ms >= _clock_after(history, view.head):
         return Moment(view.head)
@@ -154,17 +179,9 @@ def _end_of_instant(view: "View", time_ms: int) -> Moment:
     return Moment(number, happened, time_ms)
 
 
-def _backwards(history: History, last: int) -> Iterator[Entry]:
-    size = 1
-    for low, high in history.spans_in_effect(last):
-        while high >= low:
-            yield from reversed(list(history.entries(max(high - size + 1, low), high)))
-            high, size = high - size, min(size * 2, _LONGEST_PAGE)
-
-
-def _start_of_round(view: "View", wanted: int) -> Moment:
+def _start_of_round(view: Reader, wanted: int) -> Moment:
     history, longest = view.history, 0
-    for entry in _backwards(history, view.head):
+    for entry in history.backwards(view.head):
         rounds = [event.round for event in entry.events if isinstance(event, RoundStarted)]
         if wanted in rounds:
             return _first_turn(entry, wanted)
@@ -192,28 +209,14 @@ def _first_turn(entry: Entry, wanted: int) -> Moment:
 
 
 def spans_between(history: History, first: int, last: int) -> list[Span]:
-    """The entries of a range that are in effect at its end, oldest first."""
-    spans = []
-    for low, high in history.spans_in_effect(last):
-        if high < first:
-            break
-        spans.append((max(low, first), high))
-    return spans[::-1]
+    return history.in_effect(first, last).spans
 
 
 def is_within(spans: list[Span], number: int) -> bool:
-    place = bisect_right(spans, number, key=lambda span: span[0])
-    return bool(place) and number <= spans[place - 1][1]
+    return number in InEffect(spans)
 
 
 def unfold(
     history: History, spans: Iterable[Span], state: AnyState
 ) -> Iterator[tuple[int, int, Event]]:
-    """Fold entries onto the state before them, giving each event, by address, once it is in."""
-    for span in spans:
-        for entry in history.entries(*span):
-            number = entry.number
-            for index, event in enumerate(entry.events):
-                event.reduce(state)
-                yield number, index, event
-            reduce_entry(entry, state)
+    return history.unfold(spans, state)
