@@ -33,12 +33,14 @@ class KeptSecret(About, tag="kept_secret"):
     """The entry's secret events, as the first index of each run and the one after its last."""
     effects: tuple[str, ...]
     causes: tuple[Ref, ...]
+    identities: tuple[str, ...]
 
     def reduce(self, state: AnyState) -> None:
         if self.who in state.characters:
             known = state.secrets.effects.get(self.who)
             after = known.after if known else state.entry
-            state.secrets.effects[self.who] = SecretEffects(after, self.effects, self.causes)
+            lasting = SecretEffects(after, self.effects, self.causes, self.identities)
+            state.secrets.effects[self.who] = lasting
 
 
 class Revealed(About, tag="revealed"):
@@ -99,9 +101,12 @@ def mark_secrets(table: Table[Any, Any], number: int, *, secret: bool) -> None:
         spans = runs.setdefault(victim, [])
         first = spans.pop()[0] if spans and spans[-1][1] == index else index
         spans.append((first, index + 1))
+    begun = [f"{kind}#{count}/" for kind, count in table.identities.values() if secret]
     for name, spans in runs.items():
         lasting, causes = _still_secret(table, secrecy, name, effects.get(name, {}), victim_of)
-        table.emit(KeptSecret(name, tuple(spans), lasting, causes), SECRET)
+        earlier = kept[name].identities if name in kept else ()
+        identities = tuple(dict.fromkeys((*earlier, *begun))) if lasting or causes else ()
+        table.emit(KeptSecret(name, tuple(spans), lasting, causes, identities), SECRET)
 
 
 def _still_secret(

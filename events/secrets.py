@@ -34,6 +34,8 @@ class SecretEffects(Struct, frozen=True, array_like=True):
     """Those that still last, as the ruleset names them."""
     causes: tuple[tuple[int, int], ...]
     """The secret events that something is still to follow from."""
+    identities: tuple[str, ...]
+    """How the dice keys of those effects begin."""
 
 
 class Secrets(Struct):
@@ -52,6 +54,11 @@ class Secrets(Struct):
     def concealment(self, name: str, *, hidden: bool, secret: bool) -> Concealment:
         effects = self.effects.get(name)
         return Concealment(hidden, secret, effects.after if effects else None)
+
+    def keeps_roll(self, name: str, key: str) -> bool:
+        """Whether a roll belongs to one of someone's secret effects."""
+        effects = self.effects.get(name)
+        return effects is not None and f"{key}/".startswith(effects.identities)
 
     def added(self, name: str) -> None:
         self.tenures[name] = [Tenure(name)]
