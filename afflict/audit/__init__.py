@@ -1,1 +1,1 @@
-"""Checking a log, exporting it, and getting it back: from an export, or from a damaged file."""
+"""Checking a log, writing it out, and reading it back."""

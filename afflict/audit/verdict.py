@@ -59,6 +59,8 @@ class Verdict(Frozen):
     """The last entry of each branch whose chain holds."""
     receipt: Place | None = None
     """The entry that has the receipt that was asked about."""
+    complete: bool = False
+    """Whether every check could be made."""
 
     def lines(self) -> Iterator[Line]:
         yield from self._findings() if self.sound else self._faults()

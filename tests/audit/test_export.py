@@ -9,7 +9,7 @@ from forgery import every_record
 
 from afflict import Campaign, play_script
 from afflict.audit.export import FORMATS, export
-from afflict.audit.schema import export_schema
+from afflict.audit.export.schema import export_schema
 from afflict.branching import branch, switch
 
 REPLAYS = files("afflict.replays")

@@ -5,6 +5,7 @@ import click
 
 from afflict.audit.export import FORMATS, export
 from afflict.events.store.drafts import draft_of
+from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
 from afflict.terminal.output import progress
 
@@ -21,14 +22,14 @@ _BY_SUFFIX = {".encounter": "script", ".csv": "csv", ".html": "html", ".htm": "h
 @click.option("-o", "--output", type=options.FILE_PATH, metavar="NEW", help="Write this new file.")
 @click.option("--against", metavar="BRANCH", help="For html: a branch to set beside this one.")
 @options.branch
-@options.player
+@options.audience
 def command(
     file: Path,
     format: str | None,
     output: Path | None,
     against: str | None,
     branch: str | None,
-    player: bool,
+    audience: Audience,
 ) -> None:
     """Write a log out, to standard output or to a new file.
 
@@ -48,7 +49,7 @@ def command(
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     if against and format != "html":
         raise click.UsageError("--against goes with --format html")
-    with options.reading(file, branch, player) as view:
+    with options.reading(file, branch, audience) as view:
         if output is None or str(output) == "-":
             bar = None if sys.stdout.isatty() else progress  # It would draw over the lines.
             export(view, format, sys.stdout, against=against, progress=bar)

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from afflict.audit.schema import export_schema
+from afflict.audit.export.schema import export_schema
 from afflict.events.wording import folded
 from afflict.rulesets import find_ruleset
 from afflict.terminal.cli import options

@@ -4,7 +4,9 @@ from pathlib import Path
 import click
 
 from afflict.audit.verify import verify
-from afflict.terminal.cli import CHECK_FAILED, options
+from afflict.reading.audience import Audience
+from afflict.terminal.cli import options
+from afflict.terminal.cli.statuses import CHECK_FAILED, PARTLY_CHECKED
 from afflict.terminal.output import print_json, print_lines, progress
 
 
@@ -12,9 +14,9 @@ from afflict.terminal.output import print_json, print_lines, progress
 @options.log_file
 @click.option("--head", metavar="HASH", help="A receipt, or a full hash, that an entry must have.")
 @click.option("--branch", metavar="NAME", help="Look for the receipt on this branch alone.")
-@options.player
+@options.audience
 @options.as_json
-def command(file: Path, head: str | None, branch: str | None, player: bool, as_json: bool) -> None:
+def command(file: Path, head: str | None, branch: str | None, audience: Audience, as_json: bool) -> None:
     """Check a log for damage and tampering, and name the first bad entry.
 
     It checks the chain on every branch, decides every command again, derives every seeded die
@@ -26,10 +28,12 @@ def command(file: Path, head: str | None, branch: str | None, player: bool, as_j
       afflict verify campaign.afflict
       afflict verify campaign.afflict --head 3fa9c2d41b07
     """
-    verdict = verify(file, head=head, branch=branch, player=player, progress=progress)
+    verdict = verify(file, head=head, branch=branch, player=not audience.is_gm, progress=progress)
     if as_json:
         print_json(verdict)
     else:
         print_lines(verdict.lines())
     if not verdict.sound:
         sys.exit(CHECK_FAILED)
+    if not verdict.complete:
+        sys.exit(PARTLY_CHECKED)

@@ -7,7 +7,7 @@ from afflict.audit.verdict import Flaw
 from afflict.engine.dice import seeded_faces, show_roll
 from afflict.events.codec import encode, named
 from afflict.events.entry import Entry
-from afflict.events.event import Dice, Event, Rolled
+from afflict.events.event import AnyState, Dice, Event, Rolled
 
 _LONGEST_VALUE = 200
 
@@ -17,7 +17,10 @@ def _shown(value: object) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
-def check_seeded(dice: Dice, seed: int) -> None:
+def check_seeded(event: Event, state: AnyState) -> None:
+    if not isinstance(event, Rolled):
+        return
+    dice, seed = event.dice, state.seed
     if not 0 < dice.sides < 2**32:
         raise Flaw("holds a die that cannot be")
     fair = tuple(

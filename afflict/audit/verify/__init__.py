@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from afflict.audit.examination import Examination
 from afflict.audit.verdict import Fault, Verdict
+from afflict.audit.verify.examination import Examination
 from afflict.campaign import Campaign, FilePath
 from afflict.engine.language.refusals import Malformed, shortened
 from afflict.events.errors import DamagedLog, LogError

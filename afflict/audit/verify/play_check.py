@@ -1,22 +1,18 @@
 """Checking that the entries, and the snapshots, are what play would have written."""
 
-from tempfile import SpooledTemporaryFile
-
 from afflict.audit.provenance import Provenance
-from afflict.audit.rerun import Rerun
-from afflict.audit.stash import Stash
 from afflict.audit.storage import ChainCheck
 from afflict.audit.verdict import Depth, Fault, Flaw
+from afflict.audit.verify.rerun import Rerun
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history.reader import History
+from afflict.engine.history.returns import Returns
 from afflict.events.codec import UNREADABLE
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.shared import Began
 from afflict.events.store.branches import Branch
-from afflict.events.store.log import LINE_SIZE
 from afflict.progress import Advance
 
-_STASH_IN_MEMORY_BYTES = 16_000_000
 _ONLY_A_CACHE = "Snapshots are a cache: `afflict recover` makes new ones, and loses nothing."
 
 
@@ -48,22 +44,21 @@ class PlayCheck:
 
     def check(self, advance: Advance) -> None:
         chain = self._chain
-        with SpooledTemporaryFile(_STASH_IN_MEMORY_BYTES) as scratch:
-            stash = Stash(self._main, chain.returned_to, scratch)
+        with Returns.of_log(self._main) as returns:
             for branch in self._main.branches:
-                history = stash.history(branch.name)
+                history = self._main.on(branch.name)
                 if not chain.has_sound_past(history):
                     chain.sound_to.pop(branch.line, None)
                     continue
-                provenance = Provenance(history, self._amended_by(branch, stash))
+                provenance = Provenance(history, self._amended_by(branch))
                 try:
-                    self._check_branch(Rerun(history, stash, provenance), advance)
+                    self._check_branch(Rerun(history, returns, provenance), advance)
                 except UNREADABLE:
                     self.depth = "chain"
                     self.caveats.append("It holds events that this version cannot read.")
                     return
 
-    def _amended_by(self, branch: Branch, stash: Stash) -> History | None:
+    def _amended_by(self, branch: Branch) -> History | None:
         """The branch whose commands this one played again, if those are there to compare."""
         if branch.amends is None or branch.parent is None:
             return None
@@ -73,7 +68,7 @@ class PlayCheck:
                 "so what its dice are keyed on was taken as it is."
             )
             return None
-        parent = stash.history(branch.parent)
+        parent = self._main.on(branch.parent)
         unsound = self._chain.sound_to.get(parent.branch.line, 0) < branch.replayed_to
         return None if unsound and (self.faults or self._chain.faults) else parent
 
@@ -81,9 +76,9 @@ class PlayCheck:
         history, branch = rerun.history, rerun.history.branch
         shapes = self._snapshot_shapes(branch.line)
         try:
-            for body, _ in history.records(branch.at + 1, self._chain.sound_to[branch.line]):
-                self._play(rerun, body)
-                rerun.step_past(body, lay_snapshots=self._lay_snapshots)
+            for body, digest in history.records(branch.at + 1, self._chain.sound_to[branch.line]):
+                self._play(rerun, body, digest)
+                rerun.passed(body, digest, lay_snapshots=self._lay_snapshots)
                 if rerun.head in shapes:
                     self._check_snapshot(rerun, shapes[rerun.head])
                 advance(1)
@@ -94,25 +89,25 @@ class PlayCheck:
             self.faults.append(Fault(problem, detail=f"{error}."))
         self._chain.sound_to[branch.line] = rerun.head
 
-    def _play(self, rerun: Rerun, body: bytes) -> None:
+    def _play(self, rerun: Rerun, body: bytes, digest: bytes) -> None:
         if self.depth == "rules":
-            return rerun.decide(body)
+            rerun.check_link(rerun.decide_again(body), digest)
+            return
         if self._rules_agree and rerun.head:
             try:
-                return rerun.decide(body)
+                rerun.decide_again(body)
+                return
             except Flaw:
                 self._rules_agree = False
                 self.caveats.append(
                     f"This version decides entry {rerun.head + 1} of {rerun.history.branch.name} "
                     "differently, so from there on the events were taken as they are."
                 )
-        return rerun.fold(body, self._began.dice_algorithm)
+        rerun.take_as_it_is(body, self._began.dice_algorithm)
 
     def _snapshot_shapes(self, line: int) -> dict[int, object]:
-        start = line * LINE_SIZE
-        query = "SELECT id - ?, shape FROM snapshots WHERE id > ? AND id < ?"
         try:
-            return dict(self._main.log.query(query, start, start, start + LINE_SIZE))
+            return self._main.log.snapshot_shapes(line)
         except DamagedLog:
             self.faults.append(Fault("the snapshots cannot be read", detail=_ONLY_A_CACHE))
             return {}

@@ -9,10 +9,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.codec import event_union
+from afflict.events.entry import FORMAT
 from afflict.events.event import Event
 from afflict.events.state import Identity
 from afflict.events.store.branches import Branch, Switch
-from afflict.events.store.database import FORMAT_VERSION
 from afflict.reading.players import Beset
 
 _HASH = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
@@ -49,7 +49,7 @@ def export_schema(ruleset: AnyRuleset) -> dict[str, Any]:
     tuple_of: Any = tuple
     events = event_union(map(_by_name, (*ruleset.event_types.values(), Beset)))
     header = [
-        ("format", Literal[FORMAT_VERSION]),
+        ("format", Literal[FORMAT]),
         ("ruleset", Literal[ruleset.name]),
         ("version", int),
         ("named_events", bool),
@@ -62,6 +62,7 @@ def export_schema(ruleset: AnyRuleset) -> dict[str, Any]:
         ("identity", Identity | UnsetType, UNSET),
         ("request", tuple[str, str] | UnsetType, UNSET),
         ("seed", int | UnsetType, UNSET),
+        ("seed_text", str | UnsetType, UNSET),
         ("stored", _STORED | UnsetType, UNSET),
     ]
     sealed = [("hash", _HASH), ("stored", _STORED)]

@@ -1,0 +1,37 @@
+"""Reading the lines of a `jsonl` export, for `import` and for the players' check."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from afflict.engine.language import limits
+from afflict.engine.language.refusals import Malformed
+
+_LONGEST_ENTRY_LETTERS = 2_000_000_000
+"""Room for the most events that a command may cause, about someone with the longest name."""
+_UTF_16_MARKS = tuple(
+    mark.decode(errors="surrogateescape") for mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+)
+
+
+class BadExport(Malformed):
+    """The lines are not an export, or not the one that was written."""
+
+
+def read_lines(file: BinaryIO) -> Iterator[str]:
+    """An export's lines. Only an entry's may be longer than a line of a script."""
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+    while line := text.readline(limits.LINE_BYTES):
+        if line.startswith(_UTF_16_MARKS):
+            raise BadExport(
+                "this file is UTF-16, which PowerShell's `>` writes; "
+                "save it as UTF-8, or export it again with -o"
+            )
+        if len(line) == limits.LINE_BYTES and not line.endswith("\n"):
+            if line.startswith('{"record":"entry"'):
+                line += text.readline(_LONGEST_ENTRY_LETTERS - len(line))
+            if not line.endswith("\n"):
+                raise BadExport("the next line is cut off, or longer than any in an export")
+        line = line.strip()  # It is stripped here, so that a long one is not held twice.
+        yield line
