@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import shutil
+import subprocess
 from importlib.resources import files
+from xml.etree import ElementTree
 
 import jsonschema
 import pytest
@@ -27,7 +30,7 @@ def exported(campaign, format, *, player=False):
 
 
 def rows(text):
-    return list(csv.DictReader(io.StringIO(text, newline="")))
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
 
 
 def test_jsonl_holds_every_stored_record_of_every_branch(log, call):
@@ -119,7 +122,7 @@ def test_the_players_get_no_seed_no_hidden_name_and_no_hidden_dice(format):
 def test_output_never_overwrites_and_is_never_half_written(log, call, tmp_path):
     call("export", log, "-o", "events.csv")
     written = (tmp_path / "events.csv").read_bytes()
-    assert written.startswith(b"entry,branch,")
+    assert written.startswith(b"\xef\xbb\xbfentry,branch,")
     assert "already exists" in call("export", log, "-o", "events.csv", status=2).stderr
     call("export", log, "-o", log, status=2)
     assert (tmp_path / "events.csv").read_bytes() == written
@@ -156,3 +159,63 @@ def test_exports_keep_to_the_schema(name, call):
     note = lines[-2]
     for wrong in ({"text": 5}, {"more": 1}, {"type": "notes"}, {"cause": [1]}):
         assert not validator.is_valid(note | {"events": [note["events"][0] | wrong]})
+
+
+UNDONE = """\
+ruleset dice-pool
+add Zoë hp=30 defense=1
+damage Zoë 4
+damage Zoë 9
+undo
+damage Zoë 2
+undo
+redo
+note =1+1
+"""
+
+
+def damage_in(table):
+    return sum(json.loads(row["facts"])["amount"] for row in table if row["type"] == "damaged")
+
+
+def test_a_sum_over_the_csv_leaves_out_what_was_undone():
+    assert damage_in(rows(exported(play_script(UNDONE), "csv"))) == 4 + 2
+
+
+def test_the_csv_has_single_line_ends_where_windows_translates_them():
+    out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\r\n")
+    export(play_script(UNDONE).view(), "csv", out)
+    out.flush()
+    written = out.buffer.getvalue()
+    assert written.count(b"\r") == written.count(b"\r\n") > 5
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_opens_the_csv_as_it_is_meant(tmp_path):
+    campaign = play_script(UNDONE, author="=2+2")
+    (tmp_path / "events.csv").write_bytes(exported(campaign, "csv").encode())
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "fods", "events.csv"]
+    subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True, timeout=120)
+    sheet = (tmp_path / "events.fods").read_text(encoding="utf-8")
+    assert "table:formula" not in sheet
+    cells = [cell.text for cell in ElementTree.fromstring(sheet).findall(".//{*}table-cell/{*}p")]
+    assert cells[:2] == ["entry", "branch"]
+    assert "Zoë takes 4 damage: hp 30 → 26." in cells
+    assert cells.count("damaged") == 2
+
+
+@pytest.mark.parametrize("player", [False, True])
+def test_jsonl_is_ascii_and_loses_no_letter(player):
+    campaign = play_script("ruleset dice-pool\nadd Zoë🐺 hp=3", author="Åsa")
+    text = exported(campaign, "jsonl", player=player)
+    assert text.isascii()
+    added = json.loads(text.splitlines()[-2])
+    assert (added["author"], added["events"][0]["who"]) == ("Åsa", "Zoë🐺")
+
+
+def test_a_reader_of_doubles_gets_each_seed_whole():
+    campaign = play_script(f"ruleset dice-pool\nseed {2**64 - 1}")
+    lines = [json.loads(line, parse_int=float) for line in exported(campaign, "jsonl").splitlines()]
+    seeds = [int(line["seed_text"]) for line in lines if line["record"] == "entry"]
+    assert seeds == [campaign.history.entry(1).seed, 2**64 - 1]

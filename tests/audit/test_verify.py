@@ -281,13 +281,12 @@ def test_undos_and_branches_fold_nothing_again_even_with_no_snapshots(tmp_path, 
 
 def test_a_chain_of_undos_is_not_followed_back_to_its_start(tmp_path, monkeypatch):
     script = "ruleset dice-pool\nadd A hp=9 defense=1\n" + "set A hp=8\nundo\n" * 200
-    with play_script(script, tmp_path / "c.afflict") as campaign:
-        followed, follow = [], History._restored_by
-        monkeypatch.setattr(
-            History, "_restored_by", lambda h, n: followed.append(n) or follow(h, n)
-        )
+    play_script(script, tmp_path / "c.afflict").close()
+    runs, fold_run = [], History._fold_run
+    monkeypatch.setattr(History, "_fold_run", lambda *a, **k: runs.append(1) or fold_run(*a, **k))
+    with Campaign.open(tmp_path / "c.afflict") as campaign:
         assert campaign.history.state_at(402).characters["A"].hp == 9
-    assert len(followed) < 30
+    assert 0 < len(runs) < 30
 
 
 def test_a_receipt_or_a_hash_of_any_entry(log, call):
@@ -319,7 +318,7 @@ def test_another_version_of_the_ruleset_is_not_tampering(log, call, monkeypatch)
     monkeypatch.setattr(type(find_ruleset("dice-pool")), "version", 99)
     assert [len(verify(log).caveats), verify(log).depth] == [1, "events"]
     monkeypatch.setattr("afflict.rulesets.dice_pool.contest.pair_off", lambda *dice: (0, 0))
-    told = call("verify", log).stdout
+    told = call("verify", log, status=3).stdout
     assert "another version of dice-pool" in told
     assert "decides entry 7 of main differently" in told
     assert call("show", log, "--json").stdout == sheets
@@ -341,7 +340,7 @@ def test_exit_statuses(log, call, tmp_path):
     log.write_text("ruleset dice-pool\n" * 20)
     call("verify", log, status=2)
     log.write_bytes(whole)
-    sql(log, "PRAGMA user_version = 2")
+    sql(log, "PRAGMA user_version = 99")
     assert "newer" in call("verify", log, status=2).stderr
 
 

@@ -16,7 +16,9 @@ from afflict.terminal.output import print_json, print_lines, progress
 @click.option("--branch", metavar="NAME", help="Look for the receipt on this branch alone.")
 @options.audience
 @options.as_json
-def command(file: Path, head: str | None, branch: str | None, audience: Audience, as_json: bool) -> None:
+def command(
+    file: Path, head: str | None, branch: str | None, audience: Audience, as_json: bool
+) -> None:
     """Check a log for damage and tampering, and name the first bad entry.
 
     It checks the chain on every branch, decides every command again, derives every seeded die
