@@ -44,7 +44,7 @@ def help_for(ruleset: AnyRuleset, verb: str | None = None) -> list[Line]:
 
 def _overview(ruleset: AnyRuleset) -> Iterator[Line]:
     yield Line(f"The commands of {ruleset.name}:", "summary", 0)
-    yield from _columns((verb, summary(ruleset, verb)) for verb in verbs(ruleset))
+    yield from columns((verb, summary(ruleset, verb)) for verb in verbs(ruleset))
     yield Line(_ROLLS, "quiet", 0)
     yield Line("Ask for help with a command to see its usage and examples.", "quiet", 0)
 
@@ -68,13 +68,13 @@ def _about(ruleset: AnyRuleset, verb: str) -> Iterator[Line]:
 
 def _keys(keys: Keys, required: tuple[str, ...]) -> Iterator[Line]:
     yield Line(f"{keys.what.capitalize()}s:", "summary", 0)
-    yield from _columns(
+    yield from columns(
         (usage, f"{'Required. ' * (field in required)}{keys.note(field)}")
         for field, usage in keys.usages()
     )
 
 
-def _columns(pairs: Iterable[tuple[str, str]]) -> Iterator[Line]:
+def columns(pairs: Iterable[tuple[str, str]]) -> Iterator[Line]:
     rows = list(pairs)
     width = max(len(left) for left, _ in rows)
     return (Line(f"{left:{width}}  {right}".rstrip()) for left, right in rows)

@@ -1,0 +1,151 @@
+"""Putting a roll to someone: whose each pool is, the question in their words, and their answer."""
+
+from afflict.actions.asker import Asker
+from afflict.actions.memory import OpenCommand
+from afflict.actions.outcomes import Forbidden, Pool, Question, Roll
+from afflict.actions.throws import NOT_YOURS, Throw
+from afflict.engine.dice import AUTO_REST, RollRequest, parse_roll
+from afflict.engine.language.refusals import BadDice
+from afflict.events import wording
+from afflict.events.wording import folded
+from afflict.reading.audience import Audience
+from afflict.reading.view import View
+
+THE_GM = "GM"
+HOW_TO_ANSWER = (
+    "Type the faces (652 55), or call the result (=3). `auto` leaves a roll to the seed and "
+    "`auto rest` all that follow; `back` goes back one roll, and `cancel` gives up the command."
+)
+
+
+def rollers(request: RollRequest) -> tuple[str | None, ...]:
+    if request.meanings:
+        return (None,)
+    return (request.by, request.who) if request.pools[1:] else (request.by or request.who,)
+
+
+def as_seen(request: RollRequest, view: View, *, secret: bool) -> RollRequest | None:
+    from afflict.engine.language.refusals import RollNeeded
+
+    needed = RollNeeded(request)
+    return request if view.projection.error(needed) is needed else None
+
+
+def seats_asked(
+    request: RollRequest, view: View, seated: dict[str, str], *, secret: bool
+) -> tuple[str | None, ...]:
+    """For each pool, the seat of the character who rolls it, unless the roll is kept from it."""
+
+    def asked(roller: str | None) -> str | None:
+        seat = seated.get(roller or "")
+        sees = seat and as_seen(request, view.through(Audience(seat=seat)), secret=secret)
+        return seat if sees else None
+
+    return tuple(map(asked, rollers(request)))
+
+
+class Asked:
+    """The roll that an open command waits for, as it stands for one asker."""
+
+    def __init__(self, command: OpenCommand, asker: Asker, view: View, *, alone: bool) -> None:
+        self._command, self._asker = command, asker
+        self._throw = throw = command.throws[-1]
+        self._seen = as_seen(throw.request, view, secret=command.secret)
+        self._is_owner = asker.seat is not None and asker.seat == command.asker.seat
+        self._speaks_for_all = asker.has_gm_powers or (alone and self._is_owner)
+        self.own = [pool for pool in throw.missing() if self._throws(pool)]
+        """The missing pools whose faces they may give."""
+        self.open = throw.missing() if self._speaks_for_all else self.own
+        """The missing pools that they may leave to the seed."""
+
+    def _throws(self, pool: int) -> bool:
+        seat = self._command.seats[pool]
+        return self._asker.has_gm_powers or (seat is not None and folded(seat) == self._asker.seat)
+
+    @property
+    def id(self) -> str:
+        return f"{self._command.token}-{(*self.own, *self.open, 'waiting')[0]}"
+
+    @property
+    def concerns_them(self) -> bool:
+        pools = range(len(self._throw.request.pools))
+        return self._is_owner or any(map(self._throws, pools))
+
+    def question(self) -> Question:
+        command, is_gm = self._command, self._asker.audience.is_gm
+        seats = (command.seats[pool] or THE_GM for pool in self._throw.missing())
+        waiting_for = tuple(dict.fromkeys(seats if self._seen else [THE_GM]))
+        return Question(
+            self.id,
+            self._prompt(waiting_for),
+            command.line if self._asker.has_gm_powers or self._is_owner else "",
+            yours=bool(self.open),
+            waiting_for=waiting_for,
+            roll=self._roll(),
+            given=tuple(map(str, command.throws[:-1])) if is_gm else (),
+        )
+
+    def _roll(self) -> Roll | None:
+        seen, throw, is_gm = self._seen, self._throw, self._asker.audience.is_gm
+        if seen is None or not self.own:
+            return None
+        pools = tuple(
+            Pool(owner, size, self._command.seats[at], throw.shown(at), at in self.own)
+            for at, (owner, size) in enumerate(zip(rollers(seen), seen.pools, strict=False))
+            if is_gm or self._throws(at)
+        )
+        return Roll(seen.label, seen.who, seen.sides, pools, seen.meanings)
+
+    def _prompt(self, waiting_for: tuple[str, ...]) -> str:
+        seen = self._seen
+        if not self.open:
+            names = ("the GM" if name == THE_GM else name for name in waiting_for)
+            return f"Waiting for dice from {wording.joined(names)}."
+        if not self.own:
+            return "The other dice are not yours to give: auto, or cancel?"
+        if seen is None or not all(seen.pools[pool] for pool in self.own):
+            return "Dice for a roll that the players may not see?"
+        attacker, *defender = rollers(seen)
+        whose = f"{attacker}'s " if attacker and defender and attacker != seen.who else ""
+        if len(self.own) == sum(map(bool, self._throw.request.pools)):
+            asked = f"{whose}{seen}"
+        else:
+            asked = f"{whose}{seen.label}: {self._one_pool(seen, self.own[0])}"
+        others = [name for name in waiting_for if name != THE_GM and folded(name) != self._asker.seat]
+        return f"{asked} (asked of {wording.joined(others)})?" if others else f"{asked}?"
+
+    def _one_pool(self, seen: RollRequest, pool: int) -> str:
+        size, owner = seen.pools[pool], rollers(seen)[pool]
+        dice = wording.dice(size) if seen.sides == 6 else f"{size}d{seen.sides}"
+        return f"{owner}'s {dice}" if owner else dice
+
+    def answered(self, text: str) -> Throw:
+        """The roll with an answer added. Raises if the answer does not fit."""
+        throw, request = self._throw, self._throw.request
+        if text in ("auto", AUTO_REST):
+            return Throw(request, throw.pools | dict.fromkeys(self.open))
+        roll = parse_roll(text)
+        if not isinstance(roll, tuple):
+            given = Throw.of(request, roll)
+        elif len(roll) == 1 and self.own:
+            given = Throw(request, {self.own[0]: roll[0]})
+        else:
+            given = Throw(request, dict(enumerate(roll)))
+        self._check(given)
+        if given.called is not None:
+            return given
+        taken = {pool: faces for pool, faces in given.pools.items() if pool in self.open}
+        return Throw(request, throw.pools | taken)
+
+    def _check(self, given: Throw) -> None:
+        request = given.request
+        for pool in given.typed():
+            if pool >= len(request.pools):
+                raise BadDice("this roll has no `vs`")
+            if not self._throws(pool):
+                raise Forbidden(NOT_YOURS)
+            if request.pools[pool] and pool not in self.own:
+                raise BadDice(f"{self._throw.shown(pool)} is given already; `back` takes it back")
+        if problem := request.misfit(given.roll()):
+            may_be_told = self._seen and all(self._seen.pools[pool] for pool in self.own)
+            raise BadDice(problem if may_be_told else "those dice do not fit this roll")

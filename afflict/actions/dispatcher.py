@@ -1,0 +1,223 @@
+"""The dispatcher: every front end's one way to ask anything of a campaign."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from afflict.actions.action import Action, Conditions, Context, as_a_line, read_arguments
+from afflict.actions.asker import Asker
+from afflict.actions.catalogue import Manner, action_for, verb_of
+from afflict.actions.disputes import Amend
+from afflict.actions.memory import Memory, OpenAmend, OpenCommand, Unfinished
+from afflict.actions.outcomes import Outcome, Question, Refusal, Reply, refusal_of
+from afflict.actions.permissions import allowed_commands, forbidden, may_ask
+from afflict.actions.playing import Playing
+from afflict.actions.settling import question_about, settled
+from afflict.amend.conflicts import Unsettled
+from afflict.campaign import Campaign
+from afflict.engine import expect
+from afflict.engine.language.refusals import Malformed, StaleHead
+from afflict.engine.language.words import tidy
+from afflict.events.errors import AfflictError, LogError
+from afflict.reading.audience import Audience
+from afflict.reading.escaping import json_text
+from afflict.reading.narration import Line
+
+
+class Dispatcher:
+    """It raises no `AfflictError`, and threads may share it.
+
+    With a `folder`, a line may name a file there, which suits only someone at this machine.
+    Where the asker is `alone`, nobody else can be asked for dice.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        *,
+        memory: Memory | None = None,
+        folder: Path | None = None,
+        alone: bool = False,
+        spell: Callable[[str, str], str] = as_a_line,
+    ) -> None:
+        self.campaign = campaign
+        self.memory = memory or Memory()
+        self._folder, self._alone, self._spell = folder, alone, spell
+        self._playing = Playing(campaign, self.memory, folder)
+
+    def handle(
+        self,
+        asker: Asker,
+        line: str | Action,
+        *,
+        short_forms: bool = False,
+        rolls: str = "",
+        ask: bool = True,
+        brief: bool = False,
+        full: bool = False,
+        **conditions: Unpack[Conditions],
+    ) -> Outcome:
+        """Carry out a line. Unless it may `ask`, what would be a question is a refusal.
+
+        A `request_id` that was seen before gives its first answer again. With `expected_head` or
+        `expected_branch`, a write is refused if play has moved on.
+        """
+        sent = line if isinstance(line, str) else ""
+        request = Unfinished(asker=asker, sent=sent, conditions=conditions, brief=brief, full=full)
+        if asker.seat is not None and (request_id := conditions.get("request_id")):
+            # Each seat has ids of its own, so that it can neither try nor use up another's.
+            conditions["request_id"] = sha256(f"{asker.seat}\0{request_id}".encode()).hexdigest()
+
+        def carry_out() -> Outcome:
+            if isinstance(line, Action):
+                return self._act(request, line, ask=ask)
+            ruleset = self.campaign.ruleset
+            verb = verb_of(line, ruleset, short_forms=short_forms)
+            if not verb:
+                raise Malformed("there is no command on this line")
+            if action := action_for(verb, ruleset):
+                return self._act_on_line(request, action, ask=ask)
+            if verb not in allowed_commands(asker, ruleset):
+                raise forbidden(asker)
+            if verb == "expect":
+                return self._check(asker, line)
+            command = OpenCommand(
+                asker=asker,
+                sent=line,
+                conditions=conditions,
+                brief=brief,
+                full=full,
+                alone=self._alone or not ask,
+                short_forms=short_forms,
+            )
+            with self.campaign.lock:
+                return self._playing.begin(command, rolls, ask=ask)
+
+        return self._guarded(asker, sent, carry_out)
+
+    def answer(self, asker: Asker, question_id: str, text: str) -> Outcome:
+        """Answer a question. After a refusal it stays open, unless that is of kind `cancelled`."""
+
+        def carry_out() -> Outcome:
+            with self.campaign.lock:
+                heard = self.memory.heard.get((question_id, asker, text))
+                if isinstance(heard, OpenCommand):
+                    return self._playing.as_it_stands(heard, asker)
+                request = self._asked(asker).get(question_id, (None,))[0]
+                if isinstance(request, OpenAmend):
+                    action = settled(request, text, self.memory)
+                    return self._act(request, action, ask=True)
+                if not isinstance(request, OpenCommand):
+                    raise StaleHead("that question is no longer open, so this answer was not used")
+                outcome = self._playing.answer(request, asker, text)
+                self.memory.note((question_id, asker, text), request)
+                return outcome
+
+        return self._guarded(asker, "", carry_out)
+
+    def questions(self, asker: Asker) -> list[Question]:
+        """The open questions that someone can answer or is waiting on, oldest first."""
+        with self.campaign.lock:
+            return [question for _, question in self._asked(asker).values()]
+
+    def _asked(self, asker: Asker) -> dict[str, tuple[Unfinished, Question]]:
+        found: list[tuple[Unfinished, Question]] = []
+        for request in self.memory.open:
+            if isinstance(request, OpenAmend) and request.asker == asker:
+                found.append((request, question_about(request)))
+            elif isinstance(request, OpenCommand):
+                asked = self._playing.asked(request, asker)
+                if asked.concerns_them:
+                    found.append((request, asked.question()))
+        return {question.id: (request, question) for request, question in found}
+
+    def _guarded(self, asker: Asker, said: str, carry_out: Callable[[], Outcome]) -> Outcome:
+        try:
+            if asker.seat is not None:
+                with self.campaign.lock:
+                    self.memory.charge(asker.seat)
+            return carry_out()
+        except AfflictError as error:
+            return self._refusal(error, asker.audience, said)
+
+    def _refusal(self, error: AfflictError, audience: Audience, said: str) -> Refusal:
+        if audience.is_gm:
+            return refusal_of(error)
+        try:
+            return refusal_of(error, self.campaign.view_for(audience), said)
+        except LogError:
+            return refusal_of(LogError("the log cannot be read; the GM can see why"))
+        except AfflictError as no_view:
+            return refusal_of(no_view)
+
+    def _check(self, asker: Asker, line: str) -> Reply:
+        if asker.audience.is_gm:
+            self.campaign.check(line)
+        else:
+            # Even "that holds" would tell of someone hidden, so it is checked on what they see.
+            view = self.campaign.view_for(asker.audience)
+            expect.check_line(view.ruleset, view.state(), line, _no_rehearsal)
+        return Reply((Line("That holds.", depth=0),), value={"holds": True})
+
+    def _act_on_line(self, request: Unfinished, kind: type[Action], *, ask: bool) -> Outcome:
+        asker = request.asker
+        if not may_ask(asker, kind):
+            raise forbidden(asker)
+        values = read_arguments(tidy(request.sent).partition(" ")[2], kind, Manner)
+        manner = Manner(**{key: values.pop(key) for key in Manner.__struct_fields__ if key in values})
+        if manner.player or manner.seat is not None:
+            if not asker.has_gm_powers:
+                raise forbidden(asker)
+            request.asker = Asker.of(player=True, seat=manner.seat, author=asker.author)
+        if manner.branch and kind.writes:
+            raise Malformed(f"switch to that branch first; `{kind.verb}` takes no --branch here")
+        request.full = request.full or manner.full
+        outcome = self._act(request, kind.of(values), ask=ask, branch=manner.branch)
+        if manner.as_json and isinstance(outcome, Reply):
+            return replace(outcome, lines=(Line(json_text(outcome.value), depth=0),))
+        return outcome
+
+    def _act(
+        self, request: Unfinished, action: Action, *, ask: bool, branch: str | None = None
+    ) -> Outcome:
+        asker, campaign = request.asker, self.campaign
+        if not may_ask(asker, type(action)):
+            raise forbidden(asker)
+        view = campaign.view_for(asker.audience)
+        if branch:
+            view = view.alongside(branch)[1]
+        context = Context(
+            campaign, view, asker, request.conditions, self._folder, request.full, self._spell
+        )
+        try:
+            reply = action.run(context)
+        except Unsettled as unsettled:
+            if not (ask and isinstance(action, Amend)):
+                raise
+            return self._ask_to_settle(request, action, unsettled)
+        with campaign.lock:
+            self.memory.close(request)
+        return reply
+
+    def _ask_to_settle(self, request: Unfinished, action: Amend, unsettled: Unsettled) -> Question:
+        amend = OpenAmend(
+            asker=request.asker,
+            sent=request.sent,
+            conditions=request.conditions,
+            full=request.full,
+            action=action,
+            conflicts=unsettled.conflicts,
+        )
+        with self.campaign.lock:
+            self.memory.close(request)
+            self.memory.keep(amend)
+        is_first = not isinstance(request, OpenAmend)
+        named = unsettled.named() if is_first else [str(unsettled.conflicts[0])]
+        return replace(question_about(amend), remarks=tuple(Line(each, "due", 0) for each in named))
+
+
+def _no_rehearsal(command: str) -> None:
+    raise Malformed("only the GM's own view can check that a command is refused")

@@ -1,0 +1,28 @@
+"""Asking about an amend's conflicts one at a time, since each answer may change the later ones."""
+
+from msgspec.structs import replace
+
+from afflict.actions.disputes import Amend
+from afflict.actions.memory import Memory, OpenAmend
+from afflict.actions.outcomes import Cancelled, Question
+from afflict.amend.conflicts import ALL, Unsettled, check_answer
+
+
+def question_about(amend: OpenAmend) -> Question:
+    conflict = amend.conflicts[0]
+    choices = "drop" if conflict.kind == "refused" else "dice, auto, auto rest or drop"
+    prompt = f"[{conflict.id}] {choices} (cancel gives up):"
+    return Question(amend.token, prompt, amend.sent, conflicts=amend.conflicts)
+
+
+def settled(amend: OpenAmend, answer: str, memory: Memory) -> Amend:
+    """The amend with one more settlement. `auto rest` and `keep rest` settle every roll."""
+    id_, words = amend.conflicts[0].id, answer.lower().split()
+    if words in ([], ["cancel"]):
+        memory.close(amend)
+        raise Cancelled(Unsettled(amend.conflicts).headline)
+    others = [each for each in amend.action.settle if each.partition("=")[0].strip() != id_]
+    if words[1:] == ["rest"]:
+        id_, answer = ALL, words[0]
+    check_answer(id_, answer)
+    return replace(amend.action, settle=(*others, f"{id_}={answer}"))
