@@ -1,5 +1,7 @@
 """Putting a roll to someone: whose each pool is, the question in their words, and their answer."""
 
+import re
+
 from afflict.actions.asker import Asker
 from afflict.actions.memory import OpenCommand
 from afflict.actions.outcomes import Forbidden, Pool, Question, Roll
@@ -16,6 +18,13 @@ HOW_TO_ANSWER = (
     "Type the faces (652 55), or call the result (=3). `auto` leaves a roll to the seed and "
     "`auto rest` all that follow; `back` goes back one roll, and `cancel` gives up the command."
 )
+ANSWERS = ("auto", AUTO_REST, "back", "cancel")
+_DICE = re.compile(r"\s*(?:[0-9=\[]|(?:auto|none|back|cancel|rolls|vs)\b)", re.IGNORECASE)
+
+
+def is_dice(text: str) -> bool:
+    """Whether a line is meant as the answer to a roll, and not as a command."""
+    return _DICE.match(text) is not None
 
 
 def rollers(request: RollRequest) -> tuple[str | None, ...]:
@@ -111,7 +120,9 @@ class Asked:
             asked = f"{whose}{seen}"
         else:
             asked = f"{whose}{seen.label}: {self._one_pool(seen, self.own[0])}"
-        others = [name for name in waiting_for if name != THE_GM and folded(name) != self._asker.seat]
+        others = [
+            name for name in waiting_for if name != THE_GM and folded(name) != self._asker.seat
+        ]
         return f"{asked} (asked of {wording.joined(others)})?" if others else f"{asked}?"
 
     def _one_pool(self, seen: RollRequest, pool: int) -> str:

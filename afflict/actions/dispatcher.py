@@ -167,7 +167,9 @@ class Dispatcher:
         if not may_ask(asker, kind):
             raise forbidden(asker)
         values = read_arguments(tidy(request.sent).partition(" ")[2], kind, Manner)
-        manner = Manner(**{key: values.pop(key) for key in Manner.__struct_fields__ if key in values})
+        manner = Manner(
+            **{key: values.pop(key) for key in Manner.__struct_fields__ if key in values}
+        )
         if manner.player or manner.seat is not None:
             if not asker.has_gm_powers:
                 raise forbidden(asker)
@@ -177,7 +179,7 @@ class Dispatcher:
         request.full = request.full or manner.full
         outcome = self._act(request, kind.of(values), ask=ask, branch=manner.branch)
         if manner.as_json and isinstance(outcome, Reply):
-            return replace(outcome, lines=(Line(json_text(outcome.value), depth=0),))
+            return replace(outcome, lines=(Line(json_text(outcome.data()), depth=0),))
         return outcome
 
     def _act(

@@ -9,7 +9,7 @@ from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError, DamagedLog, LogError
 from afflict.events.event import Frozen
 from afflict.reading.narration import Line
-from afflict.reading.view import View
+from afflict.reading.view import View, entry_record
 
 
 class Forbidden(refusals.Refused):
@@ -33,13 +33,17 @@ class Reply(Frozen):
 
     lines: tuple[Line, ...]
     entry: Entry | None = None
-    """The entry that a command made."""
+    """The entry that a command made, or that `last` tells."""
     value: object = None
     """For anything else: the same answer as data, ready for JSON."""
 
     @property
     def text(self) -> str:
         return as_text(self.lines)
+
+    def data(self) -> object:
+        """What `--json` prints."""
+        return entry_record(self.entry) if self.entry else self.value
 
 
 class Pool(Frozen):

@@ -1,12 +1,11 @@
 """Who may do what. It is all decided here, and whatever is not allowed by name is refused."""
 
-
 from afflict.actions.action import Action
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden
+from afflict.engine.language.kinds import NAME, ListOf
 from afflict.engine.language.parser import split_rolls
 from afflict.engine.language.words import quoted, split_pair, unquoted
-from afflict.engine.language.kinds import NAME, ListOf
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.wording import folded, listed

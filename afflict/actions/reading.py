@@ -1,15 +1,14 @@
 """Looking things up. Each feature is imported when it is asked for, to keep `afflict do` quick."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
-from afflict.reading.moments import Stretch, between, state_at, state_of
+from afflict.reading.moments import Stretch, between, state_at
 from afflict.reading.narration import Line, moment, outlook
-from afflict.reading.view import View, entry_record
+from afflict.reading.view import View
 
 if TYPE_CHECKING:
     from afflict.listing import Listing
@@ -57,7 +56,7 @@ class Last(Action):
         view = context.view
         entry = view.history.entry(view.entry_number(self.entry or view.head))
         lines = _cut_short(view.report(entry, full=context.full))
-        return Reply(lines, value=entry_record(view.projection.entry(entry)))
+        return Reply(lines, view.projection.entry(entry))
 
 
 class Why(Action):

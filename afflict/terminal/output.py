@@ -1,5 +1,6 @@
 """Writing to a terminal or a pipe. Users' text is never taken for markup or for escapes."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import click
 
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
@@ -34,6 +37,12 @@ def console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, highlight=False, emoji=False)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, and names no file."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def discard_output() -> None:
@@ -84,8 +93,15 @@ def print_lines(lines: Iterable[Line]) -> None:
         return
     try:
         sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)
-    except BrokenPipeError:
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         discard_output()
+
+
+def complain(problem: str) -> None:
+    sys.stdout.flush()
+    click.secho(harmless(problem), fg="red", err=True)
 
 
 def print_json(value: object) -> None:

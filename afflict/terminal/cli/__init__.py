@@ -16,7 +16,7 @@ from afflict.events.errors import AfflictError
 from afflict.reading.escaping import harmless
 from afflict.terminal.cli.options import diagnostics
 from afflict.terminal.cli.statuses import CHECK_FAILED, INTERRUPTED, REFUSED
-from afflict.terminal.output import discard_output
+from afflict.terminal.output import discard_output, is_closed_pipe
 
 
 class Subcommands(click.Group):
@@ -48,9 +48,10 @@ class Subcommands(click.Group):
         except AfflictError as error:
             status = CHECK_FAILED if isinstance(error, ExpectationFailed) else REFUSED
             _fail(f"{error.where}: {error}" if error.where else str(error), status)
-        except BrokenPipeError:
-            discard_output()  # The reader has seen enough.
         except OSError as error:
+            if is_closed_pipe(error):
+                discard_output()  # The reader has seen enough.
+                return
             cause = error.strerror or str(error)
             _fail(f"{error.filename}: {cause}" if error.filename else cause, REFUSED)
         except MemoryError:
@@ -62,11 +63,10 @@ class Subcommands(click.Group):
 def _flush_output() -> None:
     try:
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
         discard_output()
-    except OSError:
-        discard_output()
-        raise
+        if not is_closed_pipe(error):
+            raise
 
 
 def _fail(message: str, status: int) -> None:

@@ -11,10 +11,10 @@ import click
 from afflict.campaign import Campaign
 from afflict.engine.language.refusals import Refused
 from afflict.events.diagnostics import enable_diagnostics, keep_secrets
-from afflict.events.errors import AfflictError
 from afflict.reading.audience import Audience
 from afflict.reading.escaping import harmless
 from afflict.reading.view import View
+from afflict.terminal.opening import errors_for, open_campaign
 
 FILE_PATH = click.Path(path_type=Path, readable=False)
 
@@ -82,48 +82,16 @@ def subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 
 
 @contextmanager
-def projected_errors(campaign: Campaign, player: bool, said: str = "") -> Iterator[None]:
-    """Keep from the players what an error would give away, beyond what they `said` themselves."""
-    try:
-        yield
-    except AfflictError as error:
-        if player:
-            raise campaign.view(player=True).projection.error(error, said) from None
-        raise
-
-
-def check(campaign: Campaign, expectation: str, player: bool) -> None:
-    """For the players, even "that holds" would tell something of someone hidden."""
-    if player:
-        harmless_error = AfflictError()
-        shown = campaign.view(player=True).projection.error(harmless_error, expectation)
-        if shown is not harmless_error:
-            raise shown
-    campaign.check(expectation)
-
-
-def open_campaign(
-    file: Path,
-    branch: str | None,
-    audience: Audience | bool,
-    *,
-    read_only: bool,
-    author: str | None = None,
-) -> Campaign:
-    player = audience if isinstance(audience, bool) else not audience.is_gm
-    if player and branch:  # The refusal of an unknown branch lists the others.
-        with Campaign.open(file, read_only=True) as current, projected_errors(current, player):
-            branch = current.branches[branch].name
-    return Campaign.open(file, branch=branch, read_only=read_only, author=author)
-
-
-@contextmanager
 def reading(file: Path, branch: str | None, audience: Audience | bool) -> Iterator[View]:
     """A view of a log, which is left as it is."""
     if isinstance(audience, bool):
         audience = Audience.of(player=audience)
     campaign = open_campaign(file, branch, audience, read_only=True)
-    with campaign, projected_errors(campaign, not audience.is_gm):
+    with campaign, errors_for(campaign, audience):
         yield campaign.view_for(audience)
-        if campaign.ruleset.missing:
-            click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)
+        warn_of_missing_rules(campaign)
+
+
+def warn_of_missing_rules(campaign: Campaign) -> None:
+    if campaign.ruleset.missing:
+        click.echo(f"afflict: {harmless(campaign.ruleset.missing)}", err=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from afflict.engine.language import limits
 from afflict.reading.narration import Line
-from afflict.terminal.console.desk import Desk
+from afflict.terminal.console.sitting import Sitting
 from afflict.terminal.output import print_lines
 
 
@@ -19,7 +19,7 @@ class Keyboard(ABC):
     def __init__(self) -> None:
         self._put_back: str | None = None
 
-    def sit_at(self, desk: Desk) -> None:  # noqa: B027 - a pipe has no use for it
+    def attach(self, sitting: Sitting) -> None:  # noqa: B027 - a pipe has no use for it
         """The campaign is open."""
 
     def command(self) -> str:

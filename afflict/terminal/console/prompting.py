@@ -13,21 +13,21 @@ from prompt_toolkit.history import InMemoryHistory
 
 from afflict.events.errors import AfflictError
 from afflict.reading.escaping import harmless
-from afflict.terminal.console.desk import Desk
 from afflict.terminal.console.keyboard import Keyboard
+from afflict.terminal.console.sitting import Sitting
 
 LOOK_FOR_NEWS_S = 0.4
 _MENU_ROWS = 5
 
 
 class _Offers(Completer):
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         line = document.text_before_cursor
         with suppress(AfflictError):  # The next command reports a log that has gone bad.
-            for text, start, hint in self._desk.offers(line):
+            for text, start, hint in self._sitting.offers(line):
                 yield Completion(text, start - len(line), harmless(text), harmless(hint))
 
 
@@ -36,16 +36,16 @@ class Prompting(Keyboard):
 
     def __init__(self) -> None:
         super().__init__()
-        self._desk: Desk | None = None
+        self._sitting: Sitting | None = None
         self._commands: PromptSession[str] = PromptSession(reserve_space_for_menu=_MENU_ROWS)
         self._pasted: list[str] = []
         self._status = ""
 
-    def sit_at(self, desk: Desk) -> None:
-        self._desk = desk
+    def attach(self, sitting: Sitting) -> None:
+        self._sitting = sitting
         self._commands = PromptSession(
-            history=InMemoryHistory(desk.earlier_commands()),
-            completer=_Offers(desk),
+            history=InMemoryHistory(sitting.earlier_commands()),
+            completer=_Offers(sitting),
             bottom_toolbar=lambda: self._status,
             reserve_space_for_menu=_MENU_ROWS,
         )
@@ -67,14 +67,14 @@ class Prompting(Keyboard):
 
     async def _watch(self) -> None:
         with suppress(AfflictError):  # The next command reports it.
-            while self._desk:
+            while self._sitting:
                 await asyncio.sleep(LOOK_FOR_NEWS_S)
-                if self._desk.has_news():
+                if self._sitting.has_news():
                     self._update_status()
-                    await run_in_terminal(self._desk.catch_up)
+                    await run_in_terminal(self._sitting.catch_up)
 
     def _update_status(self) -> None:
-        self._status = f" {harmless(self._desk.status())}" if self._desk else ""
+        self._status = f" {harmless(self._sitting.status())}" if self._sitting else ""
 
     def ask(self, question: str, *, choices: Iterable[str] = (), draft: str = "") -> str:
         if self._pasted:

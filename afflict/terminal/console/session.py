@@ -1,39 +1,30 @@
-"""One sitting at the console, from opening the log to `quit`."""
+"""The console's loop: it reads a line, hands it to the dispatcher, and draws the outcome."""
 
-import sys
+import re
 from pathlib import Path
 
-import click
-
+from afflict.actions import Outcome, Question, Refusal, Reply, writes
+from afflict.actions.asking import ANSWERS, HOW_TO_ANSWER, is_dice
+from afflict.actions.catalogue import verb_of
 from afflict.campaign import Campaign, begins_campaign, ruleset_named_by
-from afflict.engine.expect import is_expectation
-from afflict.engine.language.refusals import ExpectationFailed, Refused, unknown
-from afflict.engine.language.words import quoted, tidy
+from afflict.engine.language.refusals import Refused
+from afflict.engine.language.words import tidy
 from afflict.events.errors import AfflictError
-from afflict.help import help_for, verbs
 from afflict.house_rules import with_rule_file
-from afflict.reading.escaping import harmless
 from afflict.reading.narration import Line
 from afflict.rulesets import installed_rulesets
-from afflict.terminal.cli import options
-from afflict.terminal.cli.caller import Caller
-from afflict.terminal.console import subcommands
-from afflict.terminal.console.desk import Desk
 from afflict.terminal.console.keyboard import Keyboard
-from afflict.terminal.console.offers import OWN_VERBS, console_verbs
-from afflict.terminal.console.rolls import ANSWERS, HOW_TO_ANSWER, Cancelled, RollAsker
-from afflict.terminal.output import print_lines
+from afflict.terminal.console.sitting import Sitting
+from afflict.terminal.output import complain, is_closed_pipe, print_lines
 
 _LEAVING = ("quit", "exit")
-
-
-def complain(problem: object) -> None:
-    sys.stdout.flush()
-    click.secho(harmless(str(problem)), fg="red", err=True)
+_AMEND_WITHOUT_A_COMMAND = re.compile(
+    r"(amend ([0-9]{1,18}))((?: --(?!drop|insert)\S+(?:(?<=as|on|le) (?:\"[^\"]*\"|\S+))?)*)", re.I
+)
 
 
 def begin(file: Path, keyboard: Keyboard, author: str | None) -> bool:
-    """Make a new log, under the ruleset that the GM names. Whether they named one."""
+    """Make a new log, under the ruleset that the GM names. Returns whether they named one."""
     names = list(installed_rulesets())
     print_lines([Line(f"{file} is a new campaign.", "summary", 0)])
     while True:
@@ -47,126 +38,120 @@ def begin(file: Path, keyboard: Keyboard, author: str | None) -> bool:
                 Campaign.create(line, file, author=author).close()
                 return True
         except Refused as refusal:
-            complain(refusal)
+            complain(str(refusal))
         except EOFError:
             return False
 
 
-class Console(Caller):
-    def __init__(self, desk: Desk, keyboard: Keyboard) -> None:
+class Console:
+    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
         self.failed_checks = 0
-        self._desk = desk
-        self._keyboard = keyboard
-        self._rolls = RollAsker(self._ask_for_roll, complain)
-        self._verbs = [*verbs(desk.campaign.ruleset), *subcommands.SUBCOMMANDS, *OWN_VERBS, "exit"]
+        self._sitting, self._keyboard = sitting, keyboard
         self._has_explained_rolls = False
 
     def run(self) -> None:
-        self._desk.welcome()
-        self._keyboard.sit_at(self._desk)
+        self._sitting.welcome()
+        self._keyboard.attach(self._sitting)
         while True:
             try:
-                if not self._carry_out(self._keyboard.command()):
+                line = self._keyboard.command()
+                if line.strip().lower() in _LEAVING:
                     return
+                self._carry_out(line)
             except EOFError:
                 return
             except KeyboardInterrupt:
                 if not self._keyboard.is_person:
                     raise
 
-    def _carry_out(self, line: str) -> bool:
-        """Whether to go on."""
+    def _carry_out(self, line: str) -> None:
+        sitting = self._sitting
         try:
-            line = tidy(line)
-            verb, _, rest = line.partition(" ")
-            verb = "help" if verb == "?" else verb.lower()
-            if verb in _LEAVING:
-                return False
-            self._desk.catch_up()
-            if verb:
-                self._dispatch(verb, rest, line)
-        except ExpectationFailed as failure:
-            self.failed_checks += 1
-            complain(failure)
-        except AfflictError as error:
-            complain(error)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            complain(f"{error.filename or 'a file'}: {error.strerror}")
-        return True
-
-    def _dispatch(self, verb: str, rest: str, line: str) -> None:
-        if verb not in self._verbs:
-            raise unknown("command", verb, sorted(self._verbs))
-        if verb in verbs(self._desk.campaign.ruleset):
-            self._play(line)
-        elif verb == "help":
-            self._help(rest.partition(" ")[0].lower())
-        else:
-            self._run_subcommand(verb, subcommands.arguments_of(line))
-
-    def _play(self, line: str) -> None:
-        campaign = self._desk.campaign
-        with options.projected_errors(campaign, self._desk.player, line):
-            if is_expectation(line):
-                options.check(campaign, line, self._desk.player)
-                print_lines([Line("That holds.", depth=0)])
+            sitting.catch_up()
+            if not tidy(line):
                 return
-            line = with_rule_file(line, campaign.ruleset, Path())
-            entry = self._rolls.submit(campaign, line, player=self._desk.player)
-        self._desk.catch_up(own=entry.number)
+            outcome = self._handle(self._with_edited_command(line))
+            while isinstance(outcome, Question):
+                outcome = self._ask(outcome)
+            self._draw(outcome, line)
+        except AfflictError as error:
+            complain(str(error))
+        except OSError as error:
+            if is_closed_pipe(error):
+                raise
+            complain(f"{error.filename or 'a file'}: {error.strerror}")
 
-    def _help(self, verb: str) -> None:
-        ruleset = self._desk.campaign.ruleset
-        if verb and verb not in self._verbs:
-            raise unknown("command", verb, sorted(self._verbs))
-        if verb in verbs(ruleset):
-            print_lines(help_for(ruleset, verb))
-        elif verb in subcommands.SUBCOMMANDS:
-            print_lines(subcommands.help_lines(verb))
-        else:
-            own = [Line(f"{verb:8}  {summary}") for verb, summary in console_verbs()]
-            print_lines([*help_for(ruleset), Line("And at the console:", "summary", 0), *own])
+    def _handle(self, line: str) -> Outcome:
+        sitting = self._sitting
+        return sitting.dispatcher.handle(sitting.asker, line, short_forms=True, brief=True)
 
-    def _run_subcommand(self, verb: str, arguments: list[str]) -> None:
-        desk = self._desk
-        if verb == "amend" and subcommands.lacks_its_command(arguments):
-            draft = desk.command_of(int(arguments[0][:20]))
-            arguments.insert(1, self._keyboard.ask(f"Entry {arguments[0]} becomes:", draft=draft))
-        given = {"--branch": desk.pinned, "--author": desk.author, "--player": desk.player}
-        subcommands.run(verb, arguments, desk.file, given, self)
+    def _draw(self, outcome: Reply | Refusal, line: str) -> None:
+        sitting = self._sitting
+        if isinstance(outcome, Refusal):
+            self.failed_checks += outcome.kind == "expectation_failed"
+            complain(outcome.message)
+            return
+        verb = self._verb(line)
         if verb == "switch":
-            desk.follow_current_branch()
+            sitting.follow_current_branch()
+        elif verb == "load":
+            sitting.mark_seen()
+        elif outcome.entry and writes(line, sitting.campaign.ruleset):
+            sitting.catch_up(own=outcome.entry.number)
+        print_lines(outcome.lines)
 
-    def _reply(self, question: str, choices: tuple[str, ...]) -> str:
-        """An answer. A command in its place leaves the question, and is carried out next."""
+    def _verb(self, line: str) -> str:
         try:
-            answer = tidy(self._keyboard.ask(question, choices=choices))
-        except EOFError:
-            answer = "cancel"
-        if (
-            answer.lower() not in (*choices, "help")
-            and answer.partition(" ")[0].lower() in self._verbs
-        ):
-            self._keyboard.put_back(answer)
-            answer = "cancel"
-        if answer.lower() == "cancel":
-            raise Cancelled("that is left unfinished, and nothing was written")
-        return answer
+            return verb_of(line, self._sitting.campaign.ruleset)
+        except Refused:
+            return ""
 
-    def _ask_for_roll(self, question: str) -> str:
-        if not self._has_explained_rolls:
+    def _with_edited_command(self, line: str) -> str:
+        """`amend 8` alone brings back that entry's command to be edited."""
+        found = _AMEND_WITHOUT_A_COMMAND.fullmatch(tidy(line))
+        if not found or not self._sitting.asker.has_gm_powers:
+            return line
+        opening, number, options = found.groups()
+        draft = self._sitting.command_of(int(number))
+        return f"{opening} {self._keyboard.ask(f'Entry {number} becomes:', draft=draft)}{options}"
+
+    def _ask(self, question: Question) -> Outcome:
+        """Put a question until it is answered or given up."""
+        dispatcher, asker = self._sitting.dispatcher, self._sitting.asker
+        if not question.conflicts and not self._has_explained_rolls:
             self._has_explained_rolls = True
             print_lines([Line(HOW_TO_ANSWER, "quiet", 0)])
-        return self._reply(f"{question}?", ANSWERS)
+        print_lines(question.remarks)
+        while True:
+            answer = self._read_answer(question)
+            outcome = dispatcher.answer(asker, question.id, answer)
+            if not isinstance(outcome, Refusal) or outcome.kind == "cancelled":
+                return outcome
+            if answer == "cancel":
+                return outcome
+            complain(outcome.message)
 
-    @property
-    def answers(self) -> bool:
-        return True
-
-    def ask(self, question: str) -> str:
-        return self._reply(question, (*ANSWERS, "drop"))
-
-    def spell(self, verb: str, file: Path, *arguments: str) -> str:
-        return " ".join([verb, *map(quoted, arguments)])
+    def _read_answer(self, question: Question) -> str:
+        """A look-up is carried out meanwhile. Any other command gives the question up."""
+        choices = (*question.conflicts[0].choices, "cancel") if question.conflicts else ANSWERS
+        while True:
+            try:
+                answer = self._keyboard.ask(question.prompt, choices=choices)
+            except EOFError:
+                return "cancel"
+            except KeyboardInterrupt:
+                if not self._keyboard.is_person:
+                    raise
+                return "cancel"
+            is_leaving = answer.lower() in _LEAVING
+            if not is_leaving and (question.conflicts or is_dice(answer)):
+                return answer
+            if answer.lower() in ("", "?", "help"):
+                print_lines([Line(HOW_TO_ANSWER, "quiet", 0)])
+            elif is_leaving or writes(answer, self._sitting.campaign.ruleset):
+                self._keyboard.put_back(answer)
+                return "cancel"
+            elif self._verb(answer):
+                self._carry_out(answer)
+            else:
+                return answer

@@ -2,15 +2,17 @@ from pathlib import Path
 
 import click
 
+from afflict.actions import Dispatcher
+from afflict.actions.reading import Last
 from afflict.campaign import Campaign, begins_campaign
-from afflict.engine.expect import is_expectation
-from afflict.events.entry import Entry
 from afflict.events.errors import FileTaken, LogError
 from afflict.events.store.branches import MAIN
 from afflict.events.wording import folded
+from afflict.reading.audience import Audience
 from afflict.reading.narration import Line
-from afflict.reading.view import entry_record
 from afflict.terminal.cli import options
+from afflict.terminal.cli.dispatching import asker_for, reply_in
+from afflict.terminal.opening import open_campaign
 from afflict.terminal.output import print_json, print_lines
 
 
@@ -23,7 +25,7 @@ from afflict.terminal.output import print_json, print_lines
 @options.branch
 @options.as_json
 @options.full
-@options.player
+@options.audience
 def command(
     file: Path,
     line: str,
@@ -33,7 +35,7 @@ def command(
     branch: str | None,
     as_json: bool,
     full: bool,
-    player: bool,
+    audience: Audience,
 ) -> None:
     """Append one command to a log. A `ruleset` command makes a new one.
 
@@ -46,20 +48,27 @@ def command(
     is_new = not file.exists()
     if is_new:
         _check_beginning(file, line, branch, expect_head)
+        options.require_gm(audience, "begin a campaign")
         try:
             Campaign.create(line, file, author=author, request_id=request_id).close()
         except FileTaken:  # Another process was quicker, perhaps with this very request.
             is_new = False
-    with options.open_campaign(file, branch, player, read_only=False, author=author) as campaign:
-        with options.projected_errors(campaign, player, line):
-            if is_expectation(line):
-                options.check(campaign, line, player)
-                entry = None
-            elif is_new:
-                entry = campaign.history.entry(1)
-            else:
-                entry = campaign.submit(line, request_id=request_id, expected_head=expect_head)
-        _answer(campaign, entry, as_json=as_json, full=full, player=player)
+    with open_campaign(file, branch, audience, read_only=False, author=author) as campaign:
+        outcome = Dispatcher(campaign).handle(
+            asker_for(audience, author),
+            Last(1) if is_new else line,
+            ask=False,
+            full=full,
+            request_id=request_id,
+            expected_head=expect_head,
+        )
+        reply = reply_in(outcome)
+        if as_json:
+            print_json(reply.data())
+        else:
+            print_lines(reply.lines)
+            if reply.entry:
+                print_lines([Line(f"Receipt {reply.entry.receipt}.", "quiet")])
 
 
 def _check_beginning(file: Path, line: str, branch: str | None, expect_head: int | None) -> None:
@@ -69,15 +78,3 @@ def _check_beginning(file: Path, line: str, branch: str | None, expect_head: int
         raise LogError(f"{file} does not exist, and a new log has only the branch {MAIN}")
     if expect_head:
         raise LogError(f"{file} does not exist, so it is not at entry {expect_head}")
-
-
-def _answer(
-    campaign: Campaign, entry: Entry | None, *, as_json: bool, full: bool, player: bool
-) -> None:
-    view = campaign.view(player=player)
-    if as_json:
-        print_json(entry_record(view.projection.entry(entry)) if entry else {"holds": True})
-    elif entry:
-        print_lines([*view.report(entry, full=full), Line(f"Receipt {entry.receipt}.", "quiet")])
-    else:
-        print_lines([Line("That holds.", depth=0)])

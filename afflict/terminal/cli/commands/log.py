@@ -2,49 +2,27 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import click
 
-from afflict.listing import Listing
+from afflict.actions.reading import Log
+from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
+from afflict.terminal.cli.dispatching import with_grammar_of
 from afflict.terminal.output import print_lines, progress
 
 _ENTRIES_PER_STEP = 500
 
 
-@options.subcommand("log")
-@options.log_file
-@click.option("--character", "--who", multiple=True, metavar="NAME", help="Events that name them.")
-@click.option("--effect", multiple=True, metavar="EFFECT", help="Such as poison, burning or A.")
-@click.option("--kind", multiple=True, metavar="EVENT", help="Such as damaged or halved.")
-@click.option("--from", "--since", "since", metavar="MOMENT", help="An entry, a time or round:N.")
-@click.option("--to", "--until", "until", metavar="MOMENT", help="Up to and including this.")
-@options.branch
-@options.player
-@options.as_json
+@with_grammar_of(Log, options.branch, options.as_json, options.audience)
 def command(
-    file: Path,
-    character: tuple[str, ...],
-    effect: tuple[str, ...],
-    kind: tuple[str, ...],
-    since: str | None,
-    until: str | None,
-    branch: str | None,
-    player: bool,
-    as_json: bool,
+    file: Path, branch: str | None, as_json: bool, audience: Audience, **fields: Any
 ) -> None:
-    """List the entries, with who wrote each and when. Filters also tell the events they pick.
-
-    \b
-    Examples:
-      afflict log campaign.afflict --json
-      afflict log campaign.afflict --character John --effect poison
-      afflict log campaign.afflict --kind halved --from 2d --to 5d
-    """
-    with options.reading(file, branch, player) as view, ExitStack() as stack:
-        listing = Listing(
-            view, characters=character, effects=effect, kinds=kind, since=since, until=until
-        )
+    """It prints as it reads, so that a log of any length takes little memory."""
+    with options.reading(file, branch, audience) as view, ExitStack() as stack:
+        log = Log(**fields)
+        listing = log.listing(view, log.since)
         bar, listed = _Bar(stack, len(listing.stretch.numbers)), None
         for listed in listing.entries(bar.count):
             bar.make_way()

@@ -1,14 +1,16 @@
 from pathlib import Path
 
+from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
+from afflict.terminal.cli.dispatching import asker_for
 
 
 @options.subcommand("play")
 @options.log_file
 @options.author
 @options.branch
-@options.player
-def command(file: Path, author: str | None, branch: str | None, player: bool) -> None:
+@options.audience
+def command(file: Path, author: str | None, branch: str | None, audience: Audience) -> None:
     """Run a game at the console. If FILE is new, it asks for the ruleset.
 
     \b
@@ -18,4 +20,4 @@ def command(file: Path, author: str | None, branch: str | None, player: bool) ->
     """
     from afflict.terminal.console import play
 
-    play(file, branch=branch, author=author, player=player)
+    play(file, asker_for(audience, author), branch=branch)

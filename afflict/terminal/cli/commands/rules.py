@@ -8,11 +8,13 @@ from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.wording import folded
 from afflict.house_rules import load_rules, rules_as_toml, rules_of
+from afflict.reading.audience import Audience
 from afflict.reading.moments import state_at
 from afflict.reading.narration import Line
 from afflict.reading.view import entry_record
 from afflict.rulesets import find_ruleset
 from afflict.terminal.cli import options
+from afflict.terminal.opening import open_campaign
 from afflict.terminal.output import print_json, print_lines
 
 
@@ -24,7 +26,7 @@ from afflict.terminal.output import print_json, print_lines
 @click.option("--at", metavar="WHEN", help="As they stood at an entry, a time or a round.")
 @options.author
 @options.branch
-@options.player
+@options.audience
 @options.as_json
 def command(
     source: Path,
@@ -34,7 +36,7 @@ def command(
     at: str | None,
     author: str | None,
     branch: str | None,
-    player: bool,
+    audience: Audience,
     as_json: bool,
 ) -> None:
     """Show the rules in force, and mark what differs from the book.
@@ -68,13 +70,14 @@ def command(
                 load_rules(campaign, load)
             show(campaign.ruleset, campaign.view().state())
     elif not load:
-        with options.reading(source, branch, player) as view:
+        with options.reading(source, branch, audience) as view:
             show(view.ruleset, state_at(view, at))
     elif at or as_toml or book_too:
         raise click.UsageError("loading into a log goes without --at, --toml and --all")
     else:
-        with Campaign.open(source, branch=branch, author=author) as campaign:
-            entry, view = load_rules(campaign, load), campaign.view(player=player)
+        options.require_gm(audience, "change the rules")
+        with open_campaign(source, branch, audience, read_only=False, author=author) as campaign:
+            entry, view = load_rules(campaign, load), campaign.view_for(audience)
             if as_json:
                 print_json(entry_record(view.projection.entry(entry)))
             else:

@@ -2,50 +2,56 @@
 
 from pathlib import Path
 
-from afflict.campaign import Campaign
+from afflict.actions import Asker, Dispatcher, Memory
+from afflict.actions.offers import offers
+from afflict.actions.reading import Show
 from afflict.completion import Completion
+from afflict.events.errors import AfflictError
 from afflict.events.wording import counted
 from afflict.reading.narration import Line, moment
-from afflict.reading.players import UNSEEN
 from afflict.reading.view import View, wall_time
-from afflict.terminal.cli import options
-from afflict.terminal.console.offers import offers
-from afflict.terminal.output import print_lines, print_sheets
+from afflict.terminal.opening import open_campaign
+from afflict.terminal.output import print_lines
 
 _MOST_NEWS = 20
 _MOST_RECALLED = 200
 
 
-class Desk:
-    def __init__(self, file: Path, branch: str | None, author: str | None, player: bool) -> None:
-        self.file = file
-        self.pinned = branch
-        self.author = author
-        self.player = player
-        self.campaign = self._open()
+class Sitting:
+    def __init__(self, file: Path, branch: str | None, asker: Asker) -> None:
+        self.file, self.asker = file, asker
+        self._pinned = branch
+        self._open(Memory())
         self._seen = self._where()
 
-    def _open(self) -> Campaign:
-        return options.open_campaign(
-            self.file, self.pinned, self.player, read_only=False, author=self.author
+    def _open(self, memory: Memory) -> None:
+        self.campaign = open_campaign(
+            self.file, self._pinned, self.asker.audience, read_only=False, author=self.asker.author
         )
+        self.dispatcher = Dispatcher(self.campaign, memory=memory, folder=Path(), alone=True)
 
     def close(self) -> None:
         self.campaign.close()
 
     def _view(self) -> View:
-        return self.campaign.view(player=self.player)
+        return self.campaign.view_for(self.asker.audience)
 
     def _where(self) -> tuple[str, int]:
         return self.campaign.branch, self.campaign.head
 
     def follow_current_branch(self) -> None:
         """After the console's own `switch`, which has shown where things stand."""
-        if self.pinned:
-            self.pinned = None
-            before, self.campaign = self.campaign, self._open()
+        if self._pinned:
+            self._pinned, before = None, self.campaign
+            self._open(self.dispatcher.memory)
             before.close()
+        self.mark_seen()
+
+    def mark_seen(self) -> None:
         self._seen = self._where()
+
+    def _show_sheets(self) -> None:
+        print_lines(self.dispatcher.handle(self.asker, Show()).lines)
 
     def welcome(self) -> None:
         view = self._view()
@@ -57,52 +63,53 @@ class Desk:
                 Line(f"Last entry: {last.number}. {last.command} ({last.author}, {day})", depth=0),
             ]
         )
-        if view.state().characters:
-            print_sheets(view.ruleset, view.state())
+        self._show_sheets()
         print_lines([Line("Tab completes, `help` lists the commands, `quit` leaves.", "quiet", 0)])
         self._seen = view.branch, view.head
 
     def status(self) -> str:
-        view = self._view()
+        try:
+            view = self._view()
+        except AfflictError as error:
+            return str(error)
         state = view.state()
         dice = "manual dice" if state.manual_dice else "seeded dice"
         branch = view.projection.text(view.branch)
         return f"{moment(state)} │ {branch}, entry {view.head} │ {dice}"
 
     def offers(self, line: str) -> list[Completion]:
-        return offers(self._view(), line)
+        return offers(self._view(), line, self.asker, files=True)
 
     def earlier_commands(self) -> list[str]:
         """The log is the history, so it needs no file of its own. Old dice are left off."""
         view = self._view()
+        if not view.audience.is_gm:
+            return []
         entries = view.entries(view.head - _MOST_RECALLED + 1)
-        commands = (view.ruleset.language.words_and_rolls(entry.command)[0] for entry in entries)
-        return [each for each in commands if not (self.player and each.endswith(("…", UNSEEN)))]
+        return [view.ruleset.language.words_and_rolls(entry.command)[0] for entry in entries]
 
     def command_of(self, number: int) -> str:
         view = self._view()
-        return view.projection.entry(view.history.entry(number)).command
+        return view.projection.entry(view.history.entry(view.entry_number(number))).command
 
     def has_news(self) -> bool:
         return self._where() != self._seen
 
     def catch_up(self, own: int = 0) -> None:
-        """Tell every entry that is new, and who wrote it, unless it is the console's `own`."""
+        """Tell each entry that others have written, up to the console's `own` if it has one."""
         if not self.has_news():
             return
         view = self._view()
-        (branch, seen), self._seen = self._seen, (view.branch, view.head)
+        (branch, seen), self._seen = self._seen, (view.branch, own or view.head)
         if branch != view.branch:
             print_lines([Line(f"Play has moved to {view.projection.text(view.branch)}.", "due", 0)])
-            print_sheets(view.ruleset, view.state())
-            if not own:
-                return
-            seen = own - 1
-        first = max(seen + 1, (own or view.head) - _MOST_NEWS + 1)
+            self._show_sheets()
+            return
+        last = own - 1 if own else view.head
+        first = max(seen + 1, last - _MOST_NEWS + 1)
         if passed := first - seen - 1:
             entries = counted(passed, "entry", "entries")
             print_lines([Line(f"{entries} came in before these; `log` lists them.", "quiet", 0)])
-        for entry in view.history.entries(first, view.head):
-            if entry.number != own:
-                print_lines([Line(f"From {view.projection.text(entry.author)}:", "quiet", 0)])
-            print_lines(view.report(entry))
+        for entry in view.history.entries(first, last):
+            author = view.projection.entry(entry).author
+            print_lines([Line(f"From {author}:", "quiet", 0), *view.report(entry)])
