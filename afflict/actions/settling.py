@@ -10,8 +10,8 @@ from afflict.amend.conflicts import ALL, Unsettled, check_answer
 
 def question_about(amend: OpenAmend) -> Question:
     conflict = amend.conflicts[0]
-    choices = "drop" if conflict.kind == "refused" else "dice, auto, auto rest or drop"
-    prompt = f"[{conflict.id}] {choices} (cancel gives up):"
+    choices = conflict.choices if conflict.kind == "refused" else ("dice", *conflict.choices)
+    prompt = f"[{conflict.id}] {', '.join(choices)} or another command (Enter gives up):"
     return Question(amend.token, prompt, amend.sent, conflicts=amend.conflicts)
 
 

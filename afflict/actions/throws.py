@@ -112,6 +112,8 @@ class GivenDice(TypedDice):
     def finish(self) -> None:
         self._line.finish()
         self.auto_rest = self.auto_rest or self._line.auto_rest or None in self.to_seed
+        while self.auto_rest and self.rolls[-1:] == [()]:
+            self.rolls.pop()
 
 
 class SeatDice(GivenDice):

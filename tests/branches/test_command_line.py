@@ -6,7 +6,6 @@ from click.testing import CliRunner
 
 from afflict import play_script
 from afflict.terminal.cli import afflict
-from afflict.terminal.cli.caller import Caller
 
 FAIR = "hit John poison 5 rolls 5,3,6,1,1 vs 6,6,4"
 SCRIPT = """ruleset dice-pool
@@ -22,23 +21,18 @@ def run(tmp_path):
     path = tmp_path / "c.afflict"
     play_script(SCRIPT, path).close()
 
-    def run(verb, *arguments, status=0, caller=None):
+    def run(verb, *arguments, status=0, answers=None):
         words = [verb, str(path), *map(str, arguments)]
-        result = CliRunner().invoke(afflict, words, obj=caller, catch_exceptions=False)
+        result = CliRunner().invoke(afflict, words, input=answers, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 
     return run
 
 
-class Answering(Caller):
-    answers = True
-
-    def __init__(self, *replies):
-        self.replies = list(replies)
-
-    def ask(self, question):
-        return self.replies.pop(0)
+@pytest.fixture
+def at_a_terminal(monkeypatch):
+    monkeypatch.setattr("afflict.terminal.cli.dispatching.someone_answers", lambda: True)
 
 
 def hp(run, *arguments):
@@ -58,13 +52,13 @@ def test_conflicts_as_json(run):
     assert (conflict["id"], conflict["roll"]["pools"]) == ("5.1", [2, 3])
 
 
-def test_a_terminal_is_asked_until_the_dice_fit(run):
-    run("amend", 4, FAIR, "--as", "fair", caller=Answering("six", "6 vs 1,1,1", "6,1 vs 5,5,1"))
+def test_a_terminal_is_asked_until_the_dice_fit(run, at_a_terminal):
+    run("amend", 4, FAIR, "--as", "fair", answers="7 7 7\n6 vs 1,1,1\n6,1 vs 5,5,1\n")
     assert hp(run, "--branch", "fair") == 30 - 2 - 1
 
 
-def test_giving_up_writes_nothing(run):
-    run("amend", 4, FAIR, "--as", "fair", caller=Answering(""), status=2)
+def test_giving_up_writes_nothing(run, at_a_terminal):
+    run("amend", 4, FAIR, "--as", "fair", answers="\n", status=2)
     assert "fair" not in run("branches").stdout
 
 

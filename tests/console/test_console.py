@@ -8,9 +8,10 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from afflict import Campaign, LogError, play_script
+from afflict.actions import Asker
 from afflict.terminal.console import play
-from afflict.terminal.console.desk import Desk
 from afflict.terminal.console.prompting import Prompting
+from afflict.terminal.console.sitting import Sitting
 
 UP, BACKSPACE, CTRL_C, CTRL_D = "\x1b[A", "\x7f", "\x03", "\x04"
 TABLE = """ruleset dice-pool
@@ -37,12 +38,12 @@ class Watched(Prompting):
         return super().ask(question, **options)
 
 
-class Sitting:
+class Evening:
     def __init__(self, path, capsys):
         self.path = path
         self._capsys = capsys
 
-    def __call__(self, script, *lines, meanwhile=lambda question: None, **options):
+    def __call__(self, script, *lines, meanwhile=lambda question: None, branch=None, **who):
         if script:
             play_script(script, self.path).close()
         with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
@@ -51,7 +52,7 @@ class Sitting:
             )
             keys.send_text("quit\r")
             keyboard = Watched(meanwhile)
-            play(self.path, keyboard, **options)
+            play(self.path, Asker.of(**who), keyboard, branch=branch)
         self.questions = keyboard.questions
         self.out, self.err = self._capsys.readouterr()
 
@@ -66,7 +67,7 @@ class Sitting:
 
 @pytest.fixture
 def sit(tmp_path, capsys):
-    return Sitting(tmp_path / "c.afflict", capsys)
+    return Evening(tmp_path / "c.afflict", capsys)
 
 
 def test_a_new_file_starts_by_asking_for_the_ruleset(sit):
@@ -92,7 +93,7 @@ def test_each_roll_is_asked_for_in_turn(sit):
     assert sit.questions == [
         "blunt on John: 2 dice vs 3?",
         "blunt on D'Arcy: 2 dice vs 2?",
-        "  vs 2 dice?",
+        "blunt on D'Arcy: D'Arcy's 2 dice?",
     ]
     assert sit.commands()[-1].endswith("rolls 6,5 vs 1,1,1; 4,4 vs 3,3")
 
@@ -113,7 +114,7 @@ def test_auto_serves_for_a_side_a_roll_or_the_rest(sit, answers, clause):
     assert sit.commands()[-1] == f"hit John,D'Arcy blunt 2 rolls {clause}"
 
 
-@pytest.mark.parametrize("way_out", ["cancel", CTRL_C, CTRL_D, "show"])
+@pytest.mark.parametrize("way_out", ["cancel", CTRL_C, CTRL_D, "heal"])
 def test_a_command_left_unfinished_writes_nothing(sit, way_out):
     sit(TABLE, "hit John,D'Arcy blunt 2", "auto", way_out, "note after")
     assert sit.commands()[6:] == ["note after"]
@@ -145,23 +146,23 @@ def test_another_writer_shows_up_while_the_console_waits(sit):
     play_script(TABLE, sit.path).close()
     shown = threading.Event()
 
-    class Noticing(Desk):
+    class Noticing(Sitting):
         def catch_up(self):
             super().catch_up()
             shown.set()
 
-    desk = Noticing(sit.path, None, None, False)
+    sitting = Noticing(sit.path, None, Asker())
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
         keyboard = Prompting()
-        keyboard.sit_at(desk)
+        keyboard.attach(sitting)
         sit.write("combat John D'Arcy")
         typist = threading.Thread(target=lambda: (shown.wait(30), keys.send_text("next\r")))
         typist.start()
         assert keyboard.command() == "next"
         typist.join()
     assert shown.is_set()
-    assert desk.status() == "0s, round 1, John's turn │ main, entry 7 │ manual dice"
-    desk.close()
+    assert sitting.status() == "0s, round 1, John's turn │ main, entry 7 │ manual dice"
+    sitting.close()
 
 
 def test_a_dispute_is_settled_without_leaving(sit):
@@ -293,9 +294,9 @@ def test_a_players_console_keeps_the_secrets(sit):
 )
 def test_completion(sit, typed, completed):
     play_script(POISONED, sit.path).close()
-    desk = Desk(sit.path, None, None, False)
-    assert [typed[:start] + text for text, start, _ in desk.offers(typed)] == [completed]
-    desk.close()
+    sitting = Sitting(sit.path, None, Asker())
+    assert [typed[:start] + text for text, start, _ in sitting.offers(typed)] == [completed]
+    sitting.close()
 
 
 def test_piped_input_plays_and_answers(cli):

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,6 +9,7 @@ from afflict.engine.language.refusals import ExpectationFailed, Refused
 from afflict.events.entry import Entry
 from afflict.events.event import Rolled
 from afflict.events.shared import Seeded
+from afflict.reading.audience import GM, Audience
 from afflict.reading.narration import Line
 from afflict.script import play_script, read_lines
 from afflict.terminal.cli import options
@@ -23,16 +24,16 @@ def play(
     *,
     as_json: bool,
     full: bool,
-    player: bool = False,
+    audience: Audience = GM,
 ) -> None:
     def tell(campaign: Campaign, entry: Entry) -> None:
         print_lines(campaign.view().report(entry, full=full))
 
     # Who is hidden is known only at the end, and a log's story is told once it is safe on disk.
-    tell_later = player or log is not None
+    tell_later = not audience.is_gm or log is not None
     on_entry = None if as_json or tell_later else tell
     with play_script(lines, log, name=name, author=author, on_entry=on_entry) as campaign:
-        view = campaign.view(player=player)
+        view = campaign.view_for(audience)
         if as_json:
             print_json(view.sheets())
             return
@@ -40,7 +41,7 @@ def play(
             print_lines(view.story(full=full))
         state = view.state()
         print_sheets(view.ruleset, state)
-        if not player and _rolled_by_chance(view.entries()):
+        if audience.is_gm and _rolled_by_chance(view.entries()):
             advice = f"For the same dice again, make the second line: seed {state.seed}"
             print_lines([Line(advice, "quiet", 0)])
         if log:
@@ -59,38 +60,20 @@ def _rolled_by_chance(entries: Iterable[Entry]) -> bool:
     return False
 
 
-def _play_to_players(
-    lines: Iterable[str], name: str, log: Path | None, author: str | None, **output: bool
-) -> None:
-    """A script that fails leaves no campaign to tell who was hidden, so its reason is withheld."""
-    hides = False
-
-    def watched() -> Iterator[str]:
-        nonlocal hides
-        for line in lines:
-            hides = hides or "hidden" in line.casefold()
-            yield line
-
-    try:
-        play(watched(), name, log, author, player=True, **output)
-    except (Refused, ExpectationFailed) as error:
-        if not hides:
-            raise
-        kind = Refused if isinstance(error, Refused) else ExpectationFailed
-        veiled = kind("this line fails; the GM can see why without --player")
-        veiled.where = error.where
-        raise veiled from None
-
-
 @options.subcommand("run")
 @click.argument("script", type=click.File("rb"))
 @click.option("--log", type=options.FILE_PATH, metavar="FILE", help="Keep it in a new log file.")
 @options.author
 @options.as_json
 @options.full
-@options.player
+@options.audience
 def command(
-    script: BinaryIO, log: Path | None, author: str | None, as_json: bool, full: bool, player: bool
+    script: BinaryIO,
+    log: Path | None,
+    author: str | None,
+    as_json: bool,
+    full: bool,
+    audience: Audience,
 ) -> None:
     """Play a script, and tell what happened. SCRIPT may be - for standard input.
 
@@ -101,5 +84,13 @@ def command(
       afflict run - --json < fight.encounter
     """
     name = getattr(script, "name", "script")
-    playing = _play_to_players if player else play
-    playing(read_lines(script), name, log, author, as_json=as_json, full=full)
+    try:
+        play(read_lines(script), name, log, author, as_json=as_json, full=full, audience=audience)
+    except (Refused, ExpectationFailed) as error:
+        if audience.is_gm or not error.where:
+            raise
+        # A script that fails leaves no campaign to tell what was hidden, so no reason is given.
+        kind = Refused if isinstance(error, Refused) else ExpectationFailed
+        veiled = kind("this line fails; the GM's own view says why")
+        veiled.where = error.where
+        raise veiled from None
