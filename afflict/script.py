@@ -12,7 +12,9 @@ from afflict.engine.language import limits
 from afflict.engine.language.refusals import ExpectationFailed, Malformed, Refused
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
+from afflict.events.errors import AfflictError
 from afflict.house_rules import with_rule_files
+from afflict.reading.audience import GM, Audience
 
 
 def read_lines(file: BinaryIO) -> Iterator[str]:
@@ -33,13 +35,15 @@ def play_script(
     name: str = "script",
     author: str | None = None,
     on_entry: Callable[[Campaign, Entry], object] | None = None,
+    audience: Audience = GM,
 ) -> Campaign:
     """Play a script's text or lines into a new campaign: in memory, or in the new file `log`.
 
-    If a line fails, the error's `where` names it, and no file is left.
+    If a line fails, the error's `where` names it, and no file is left. The error tells only what
+    the `audience` may know.
     """
     lines = io.StringIO(script, newline=None) if isinstance(script, str) else script
-    campaign, number = None, 1
+    campaign, number, line = None, 1, ""
     with ExitStack() as transaction:
         try:
             for line in lines:
@@ -57,8 +61,13 @@ def play_script(
                     on_entry(campaign, entry)
                 number += 1  # Counted here, since reading a line may fail too.
         except (Refused, ExpectationFailed) as error:
-            error.where = f"{name}, line {number}"
-            raise
+            shown: AfflictError = error
+            if campaign and not audience.is_gm:
+                reason = campaign.view_for(audience).projection.error(error, line)
+                kind = Refused if isinstance(error, Refused) else ExpectationFailed
+                shown = error if reason is error else kind(str(reason))
+            shown.where = f"{name}, line {number}"
+            raise shown from None
     if campaign is None:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
     return campaign if log is None else Campaign.open(log, author=author)

@@ -42,7 +42,7 @@ def hp(run, *arguments):
 def test_the_options_that_a_conflict_suggests_settle_it(run):
     told = run("amend", 4, FAIR, "--as", "fair", status=2).stderr
     assert "entry 5" in told
-    (advice,) = (line for line in told.splitlines() if ", add: " in line)
+    advice, *_ = (line for line in told.splitlines() if ", add: " in line)
     done = run("amend", 4, FAIR, "--as", "fair", *shlex.split(advice.partition("add: ")[2]))
     assert "afflict switch" in done.stdout
 

@@ -249,7 +249,7 @@ def test_everything_works_from_the_prompt(sit, line, told):
         ("show --nope", "--nope"),
         ("amend 99", "no entry 99"),
         ("switch nowhere", "no branch"),
-        ("verify --head abcdefabcdef", "fault"),
+        ("verify --head abcdefabcdef", "no entry has the receipt"),
         ("rule file=missing.toml", "missing.toml"),
         ("expect John hp=1", "25"),
     ],

@@ -5,7 +5,6 @@ from typing import BinaryIO
 import click
 
 from afflict.campaign import Campaign
-from afflict.engine.language.refusals import ExpectationFailed, Refused
 from afflict.events.entry import Entry
 from afflict.events.event import Rolled
 from afflict.events.shared import Seeded
@@ -32,7 +31,9 @@ def play(
     # Who is hidden is known only at the end, and a log's story is told once it is safe on disk.
     tell_later = not audience.is_gm or log is not None
     on_entry = None if as_json or tell_later else tell
-    with play_script(lines, log, name=name, author=author, on_entry=on_entry) as campaign:
+    with play_script(
+        lines, log, name=name, author=author, on_entry=on_entry, audience=audience
+    ) as campaign:
         view = campaign.view_for(audience)
         if as_json:
             print_json(view.sheets())
@@ -84,13 +85,4 @@ def command(
       afflict run - --json < fight.encounter
     """
     name = getattr(script, "name", "script")
-    try:
-        play(read_lines(script), name, log, author, as_json=as_json, full=full, audience=audience)
-    except (Refused, ExpectationFailed) as error:
-        if audience.is_gm or not error.where:
-            raise
-        # A script that fails leaves no campaign to tell what was hidden, so no reason is given.
-        kind = Refused if isinstance(error, Refused) else ExpectationFailed
-        veiled = kind("this line fails; the GM's own view says why")
-        veiled.where = error.where
-        raise veiled from None
+    play(read_lines(script), name, log, author, as_json=as_json, full=full, audience=audience)
