@@ -1,50 +1,93 @@
-"""Diagnostics on standard error. Silent until enabled, since importing structlog takes a while."""
+"""Diagnostics through structlog, which stay silent until a program has configured it."""
 
 import sys
 from typing import Any
 
-_MAY_NAME_THE_HIDDEN = ("branch", "reason")
+_THE_GMS_OWN = frozenset({"branch", "reason"})
 
-_logger: Any = None
-_withheld: tuple[str, ...] = ()
+_withheld: frozenset[str] = frozenset()
+
+
+class Logger:
+    """A structlog logger that follows the host's configuration, whenever that is made.
+
+    Importing structlog takes longer than most commands do, so this never does it: a program that
+    has not imported it cannot have configured it.
+    """
+
+    def __init__(self, name: str, **context: object) -> None:
+        self._name = name
+        self._context = context
+
+    @property
+    def enabled(self) -> bool:
+        is_configured = getattr(sys.modules.get("structlog"), "is_configured", None)
+        return bool(is_configured and is_configured())
+
+    def bind(self, **context: object) -> "Logger":
+        return Logger(self._name, **self._context | context)
+
+    def debug(self, event: str, **context: object) -> None:
+        if self.enabled:
+            self._bound(context).debug(event)
+
+    def info(self, event: str, **context: object) -> None:
+        if self.enabled:
+            self._bound(context).info(event)
+
+    def warning(self, event: str, **context: object) -> None:
+        if self.enabled:
+            self._bound(context).warning(event)
+
+    def exception(self, event: str, **context: object) -> None:
+        """A fault is told even while nothing is configured, on standard error."""
+        self._bound(context).exception(event)
+
+    def _bound(self, context: dict[str, object]) -> Any:
+        import structlog
+
+        if self.enabled:
+            logger = structlog.get_logger(self._name)
+        else:
+            logger = structlog.wrap_logger(_standard_error(), _processors(json=False))
+        known = (self._context | context).items()
+        return logger.bind(**{k: v for k, v in known if v is not None and k not in _withheld})
 
 
 def enable_diagnostics(*, json: bool = False) -> None:
-    """Report each log opened, entry appended and command refused."""
-    global _logger
-    _logger = _new_logger(json=json)
-
-
-def _new_logger(*, json: bool = False) -> Any:
+    """Configure structlog to write to standard error, for a program that does not use it itself."""
     import structlog
 
-    plain = structlog.dev.ConsoleRenderer(colors=False, repr_native_str=True)
-    return structlog.wrap_logger(
-        structlog.PrintLogger(sys.stderr),
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
-            structlog.processors.JSONRenderer() if json else plain,
-        ],
+    structlog.configure(_processors(json=json), logger_factory=_standard_error)
+
+
+def _standard_error(*name: object) -> Any:
+    import structlog
+
+    return structlog.PrintLogger(sys.stderr)
+
+
+def _processors(*, json: bool) -> list[Any]:
+    import structlog
+
+    # The plain traceback shows no local variables, which may hold the seed or a token.
+    plain = structlog.dev.ConsoleRenderer(
+        colors=False, repr_native_str=True, exception_formatter=structlog.dev.plain_traceback
     )
+    return [
+        structlog.contextvars.merge_contextvars,
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+        structlog.processors.format_exc_info,
+        structlog.processors.JSONRenderer() if json else plain,
+    ]
 
 
 def keep_secrets(wanted: bool) -> None:
-    """For when the players can see standard error."""
+    """Leave out the GM's own words, for when the players can see standard error."""
     global _withheld
-    _withheld = _MAY_NAME_THE_HIDDEN if wanted else ()
-
-
-def tracing() -> bool:
-    return _logger is not None
+    _withheld = _THE_GMS_OWN if wanted else frozenset()
 
 
 def trace(message: str, **context: object) -> None:
-    if tracing():
-        _logger.info(message, **{key: context[key] for key in context if key not in _withheld})
-
-
-def report_exception(message: str, **context: object) -> None:
-    """A fault in someone else's code, which is told even while diagnostics are off."""
-    (_logger or _new_logger()).exception(message, **context)
+    Logger("afflict").info(message, **context)

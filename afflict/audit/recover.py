@@ -31,7 +31,7 @@ from afflict.events.store.branches import (
     Switch,
     decode_journal_record,
 )
-from afflict.events.store.database import explain
+from afflict.events.store.connections import explain
 from afflict.events.store.drafts import check_free
 from afflict.events.store.log import Log
 from afflict.rulesets import ruleset_for

@@ -142,7 +142,7 @@ class _Reader:
         if header.get("record") != "header":
             raise BadExport("an export from `afflict export --format jsonl` begins with its header")
         version = header.get("format")
-        if isinstance(version, int) and version != FORMAT_VERSION:
+        if isinstance(version, int) and not 0 < version <= FORMAT_VERSION:
             raise BadExport(
                 f"this export has format {version}, and this afflict reads format {FORMAT_VERSION}"
             )
@@ -183,7 +183,9 @@ class _Reader:
             line = jsonl.journal_line(record, body, digest)
             self._expect(line, self._record, "the stored bytes say")
             number += 1
-            previous = self._log.append(JOURNAL_LINE, number, previous, body)
+            previous = self._log.append(
+                JOURNAL_LINE, number, previous, body, None, record.request and record.request[0]
+            )
             self._advance()
         branches = Branches(self._log)
         branches.refresh()

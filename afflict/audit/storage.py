@@ -1,22 +1,22 @@
 """Checking a log's bytes: the file, the journal, the chain, and the columns that index it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 
 from afflict.audit.progress import Advance
 from afflict.audit.verdict import Fault, Flaw, Place
 from afflict.engine.history.reader import History
-from afflict.engine.history.writer import mark_of
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import link
-from afflict.events.codec import read_entry
 from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog
 from afflict.events.shared import Began
+from afflict.events.store import inspection
+from afflict.events.store.bodies import read_entry
 from afflict.events.store.branches import JOURNAL_LINE, MAIN, Branch, Branches
-from afflict.events.store.log import LINE_SIZE, SHORT_BODY, Log, Spot
+from afflict.events.store.log import Log, Spot
+from afflict.events.store.marks import mark_of
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
 
@@ -24,7 +24,6 @@ Envelope = EntryOf[msgspec.Raw]
 """An entry whose events are left unread."""
 read_envelope = msgspec.json.Decoder(Envelope).decode
 
-_ROWS_AT_ONCE = 32
 _LAST_WALL_MS = 8000 * YEAR_MS
 
 
@@ -58,20 +57,7 @@ def journal_problem(branches: Branches) -> str | None:
 
 
 def file_faults(log: Log, branches: Branches | None) -> Iterator[Fault]:
-    """Damage that SQLite can see and, given a whole journal, rows that it does not account for."""
-    ((integrity,),) = log.query("PRAGMA integrity_check(1)")
-    if integrity != "ok":
-        yield Fault(f"SQLite finds the file damaged ({integrity.splitlines()[-1]})")
-    if branches is None:
-        return
-    starts = {JOURNAL_LINE: 0} | {branch.line: branch.at for branch in branches}
-    lines = log.query(f"SELECT id >> 32, min(id & {LINE_SIZE - 1}) FROM records GROUP BY 1")
-    if any(first <= starts.get(line, first) for line, first in lines):
-        yield Fault("the file holds records that belong to no branch")
-    if any(line not in starts for (line,) in log.query("SELECT line FROM heads")):
-        yield Fault("the file notes the end of a branch that is not in its list of branches")
-    if log.query("SELECT 1 FROM snapshots WHERE id NOT IN (SELECT id FROM records) LIMIT 1"):
-        yield Fault("the file holds a snapshot of an entry that is gone")
+    return map(Fault, inspection.file_problems(log, branches))
 
 
 class ChainCheck:
@@ -101,8 +87,8 @@ class ChainCheck:
             return
         try:
             previous = self._start(history)
-            last, noted = _ends(history.log, branch)
-            for row in _rows(history.log, branch.line, number + 1, last):
+            last, noted = inspection.ends(history.log, branch)
+            for row in inspection.rows(history.log, branch.line, number + 1, last):
                 previous = self._check_row(history, number + 1, previous, row)
                 number += 1
                 advance(1)
@@ -132,14 +118,12 @@ class ChainCheck:
         return previous
 
     def _check_row(
-        self, history: History, number: int, previous: bytes, row: tuple[Any, ...]
+        self, history: History, number: int, previous: bytes, row: inspection.Row
     ) -> bytes:
-        key, short, *columns = row
-        body = history.log.long_body(key) if short is None else short
-        branch, digest = history.branch, link(previous, body)
-        if key % LINE_SIZE != number:
+        branch, body, digest = history.branch, row.body, link(previous, row.body)
+        if row.number != number:
             raise Flaw("is missing")
-        if digest != columns[0]:
+        if digest != row.hash:
             raise Flaw("does not match its hash")
         entry = read_entry(body, history.ruleset.entry_decoder.decode, _not_an_entry)
         events = sum(1 for _ in entry.events)  # A long entry is read only as it is used.
@@ -147,7 +131,7 @@ class ChainCheck:
             raise Flaw("is out of place", f"It says it is entry {entry.number} of {entry.branch}.")
         if not (0 <= entry.wall_ms < _LAST_WALL_MS and 0 <= entry.restores < number):
             raise Flaw("holds a date or an entry number that cannot be")
-        if columns[1:] != [mark_of(entry), entry.request and entry.request[0]]:
+        if (row.mark, row.request) != (mark_of(entry), entry.request and entry.request[0]):
             raise Flaw("is not indexed as it should be, so readers may miss it")
         if entry.restores:
             self.returned_to.add((history.writer_of(entry.restores).line, entry.restores))
@@ -156,39 +140,3 @@ class ChainCheck:
         self.entries += 1
         self.events += events
         return digest
-
-
-def _ends(log: Log, branch: Branch) -> tuple[int, int]:
-    """A branch's last entry as it is found, and as it is noted. Damage to either is not raised."""
-    start = branch.line * LINE_SIZE
-    noted = log.query("SELECT CAST(number AS INTEGER) FROM heads WHERE line = ?", branch.line)
-    end = min(max(noted[0][0] or 0, branch.at), LINE_SIZE - 1) if noted else branch.at
-    try:
-        ((found,),) = log.query(
-            "SELECT max(id) FROM records WHERE id > ? AND id < ?", start, start + LINE_SIZE
-        )
-    except DamagedLog:
-        return end, end
-    return found % LINE_SIZE if found else branch.at, end
-
-
-def _rows(log: Log, line: int, first: int, last: int) -> Iterator[Any]:
-    """Rows up to the first gap. Those before a damaged page of the file still come."""
-
-    def between(low: int, high: int) -> list[Any]:
-        return log.query(
-            f"SELECT id, {SHORT_BODY}, hash, mark, request FROM records WHERE id BETWEEN ? AND ?",
-            *(line * LINE_SIZE + low, line * LINE_SIZE + high),
-        )
-
-    for low in range(first, last + 1, _ROWS_AT_ONCE):
-        high = min(low + _ROWS_AT_ONCE - 1, last)
-        try:
-            rows = between(low, high)
-        except DamagedLog:
-            for number in range(low, high + 1):
-                yield from between(number, number)
-            raise
-        yield from rows
-        if len(rows) <= high - low:
-            return

@@ -3,39 +3,41 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
 
+from afflict.campaign.position import Position, Tip
+from afflict.campaign.requests import Request, conflict, first_answer, request_of
 from afflict.campaign.subscriptions import Listener, Subscriptions
 from afflict.engine import expect
 from afflict.engine.dice import TypedDice
-from afflict.engine.history.reader import History, ruleset_of
+from afflict.engine.history.reader import History
 from afflict.engine.history.writer import BranchWriter, wall_clock_ms
 from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Parsed, split_rolls
 from afflict.engine.language.refusals import (
     Malformed,
     Refused,
-    RequestConflict,
     StaleHead,
     shortened,
 )
 from afflict.engine.language.words import check_label, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.diagnostics import trace, tracing
-from afflict.events.entry import Entry
+from afflict.events.diagnostics import Logger
+from afflict.events.entry import Entry, EntryOf
 from afflict.events.event import AnyState
-from afflict.events.store.branches import MAIN, Branch, Branches
+from afflict.events.store.branches import MAIN, Branch, Branches, Switch
 from afflict.events.store.log import Log
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience
 from afflict.reading.view import View
-from afflict.rulesets import find_ruleset, installed_rulesets, ruleset_for
+from afflict.rulesets import find_ruleset, installed_rulesets
 
 FilePath = str | os.PathLike[str]
 LineReader = Callable[[str, AnyState], tuple[Parsed, TypedDice]]
+
+_logger = Logger("afflict.campaign")
 
 
 def default_author() -> str:
@@ -67,15 +69,11 @@ class Campaign:
         self.author = check_label(author or default_author(), "an author")
         self.lock = RLock()
         self._log = log
-        self._pinned = branch
-        self._seen = (log.outside_writes(), log.rollbacks)
-        self.branches = Branches(log)
-        self.branches.refresh()
-        self.ruleset = ruleset or ruleset_of(log, self.branches, ruleset_for)
-        history = History(log, self.branches, self.ruleset, branch or self.branches.current)
-        self._writer = BranchWriter(history)
-        self._subscriptions = Subscriptions(history, self._writer.head)
-        self._trace("opened")
+        self._position = Position(log, branch, ruleset)
+        if not log.writing:
+            self._position.note_durable()
+        self._subscriptions = Subscriptions(self._writer.history, self._writer.head)
+        self._report("opened", file=log.name)
 
     @classmethod
     def create(
@@ -137,6 +135,45 @@ class Campaign:
         self.close()
 
     @property
+    def _writer(self) -> BranchWriter:
+        return self._position.writer
+
+    @property
+    def ruleset(self) -> AnyRuleset:
+        return self._position.ruleset
+
+    @property
+    def branches(self) -> Branches:
+        return self._position.branches
+
+    @property
+    def path(self) -> Path | None:
+        return self._log.path
+
+    @property
+    def id(self) -> str:
+        """The same for every copy, backup and import of this campaign."""
+        return self.tip.id
+
+    @property
+    def generation(self) -> int:
+        """Rises whenever the file has been replaced by another campaign, or by an older copy."""
+        return self.tip.generation
+
+    @property
+    def tip(self) -> Tip:
+        with self.lock:
+            self._current()
+            return self._position.tip()
+
+    @property
+    def logger(self) -> Logger:
+        """With the campaign, the branch and the last entry bound."""
+        writer = self._writer
+        campaign = self._position.id if writer.head else None
+        return _logger.bind(campaign=campaign, branch=writer.history.branch.name, entry=writer.head)
+
+    @property
     def history(self) -> History:
         """The engine's own reader of this branch. `view` is the one to show people."""
         return self._current().history
@@ -177,74 +214,96 @@ class Campaign:
         author: str | None = None,
         request_id: str | int | None = None,
         expected_head: int | None = None,
+        expected_branch: str | None = None,
         read: LineReader | None = None,
     ) -> Entry:
         """Play one command, and give its entry once that is durable. Raises `Refused`.
 
         `rolls` follow any that the command itself gives.
         A `request_id` that was seen before gives its first entry again, and plays nothing.
+        `read` turns the line into its command and dice, under the write lock, on the newest state.
         """
-        line = command if isinstance(command, str) else self.ruleset.language.write(command)
-        if rolls:
-            line = self._with_rolls(tidy(line), rolls)
+        line = self._line(command, rolls)
         author = check_label(author, "an author") if author else self.author
-        request_id = None if request_id is None else str(request_id)
+        request = request_of(request_id, line)
+
+        def append() -> Entry:
+            if request and (first := first_answer(self._writer.history, request)):
+                if not isinstance(first, EntryOf):
+                    raise conflict(request, first)
+                return first
+            if expected_branch is not None or expected_head is not None:
+                self.require(branch=expected_branch, head=expected_head)
+            writer = self._writer
+            parsed, dice = read(line, writer.state) if read else (writer.parse(line), None)
+            return writer.append(parsed, author, request=request, dice=dice)
+
         with self.lock:
-            in_batch = self._log.writing
             try:
-                if in_batch:
-                    return self._append(line, author, request_id, expected_head, read)
-                with self._log:
-                    self._follow_log()
-                    entry = self._append(line, author, request_id, expected_head, read)
-            except BaseException as error:
-                if not in_batch:
-                    self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
-                if isinstance(error, Refused):
-                    self._trace("refused", reason=str(error))
+                entry = append() if self._log.writing else self._alone(append)
+            except Refused as refusal:
+                self._report(
+                    "refused", request=request_id, author=author, kind=type(refusal).__name__
+                )
                 raise
-            self._announce()
+            except BaseException:
+                self._writer.forget()
+                raise
+            if _logger.enabled:
+                self._report(
+                    "appended",
+                    entry=entry.number,
+                    request=request_id,
+                    author=author,
+                    events=len(entry.events),
+                )
+            if not self._log.writing:
+                self._announce()
             return entry
+
+    def _alone(self, write: Callable[[], Entry]) -> Entry:
+        try:
+            with self._log:
+                self._follow_log()
+                entry = write()
+        except BaseException:
+            self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
+            raise
+        self._position.note_durable()
+        return entry
+
+    def rehearse(self, command: str | Command, *, rolls: str = "") -> Entry:
+        """The entry that `submit` would give now, or its refusal. Nothing is written."""
+        with self.lock:
+            writer = self._current()
+            return writer.rehearse(writer.parse(self._line(command, rolls)), self.author)
+
+    def require(self, *, branch: str | None = None, head: int | None = None) -> None:
+        """Raise `StaleHead` unless play stands where the caller last saw it. Use it in a batch."""
+        writer = self._current()
+        if branch is not None and folded(branch) != folded(writer.history.branch.name):
+            raise StaleHead(f'the campaign is no longer on the branch "{shortened(branch)}"')
+        if head is not None and head != writer.head:
+            raise StaleHead(f"the campaign is at entry {writer.head}, not {head}")
+
+    def answered(self, request: Request | None) -> Branch | Switch | None:
+        """The branch or the switch that this request has already made. Use it in a batch."""
+        if request is None:
+            return None
+        first = first_answer(self.history, request)
+        if isinstance(first, EntryOf):
+            raise conflict(request, first)
+        return first
+
+    def _line(self, command: str | Command, rolls: str) -> str:
+        line = command if isinstance(command, str) else self.ruleset.language.write(command)
+        return self._with_rolls(tidy(line), rolls) if rolls else line
 
     def _with_rolls(self, line: str, rolls: str) -> str:
         if self.ruleset.language.grammar(line.partition(" ")[0].lower()).free_text:
             raise Malformed("this command takes no dice")
         has_rolls = split_rolls(line)[1]
         return f"{line.removesuffix(';')}; {rolls}" if has_rolls else f"{line} rolls {rolls}"
-
-    def _append(
-        self,
-        line: str,
-        author: str,
-        request_id: str | None,
-        expected_head: int | None,
-        read: LineReader | None,
-    ) -> Entry:
-        writer, request = self._writer, None
-        if request_id:
-            digest = sha256(folded(tidy(line)).encode()).hexdigest()[:16]
-            request = check_label(request_id, "a request id"), digest
-            if first_answer := self._answered(request):
-                return first_answer
-        if expected_head is not None and expected_head != writer.head:
-            raise StaleHead(f"the campaign is at entry {writer.head}, not {expected_head}")
-        parsed, dice = read(line, writer.state) if read else (writer.parse(line), None)
-        entry = writer.append(parsed, author, request=request, dice=dice)
-        if tracing():
-            self._trace("appended", events=len(entry.events))
-        return entry
-
-    def _answered(self, request: tuple[str, str]) -> Entry | None:
-        found = self._log.find_request(request[0])
-        if found is None:
-            return None
-        entry = self._writer.history.on(self.branches.on_line(found[0]).name).entry(found[1])
-        if entry.request != request:
-            raise RequestConflict(
-                f'request id "{shortened(request[0])}" was already used for another command, '
-                f"entry {entry.number}"
-            )
-        return entry
 
     def check(self, expectation: str) -> None:
         """Check an `expect` line. Raises `ExpectationFailed`."""
@@ -268,19 +327,23 @@ class Campaign:
     def batch(self) -> Iterator[Self]:
         """Make everything in the block one transaction: much faster, and all or nothing."""
         with self.lock:
-            outermost = not self._log.writing
+            if self._log.writing:
+                try:
+                    with self._log.savepoint():
+                        yield self
+                finally:
+                    self._position.catch_up()
+                return
             try:
                 with self._log:
-                    if outermost:
-                        self._follow_log()
+                    self._follow_log()
                     yield self
+                    self._position.catch_up()
             except BaseException:
-                if outermost:
-                    self._log.abandon()
+                self._log.abandon()
                 raise
-            self._follow_branch()
-            if outermost:
-                self._announce()
+            self._position.note_durable()
+            self._announce()
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         """Call `listener` with each new entry, once it is durable. Gives a way to stop.
@@ -296,34 +359,34 @@ class Campaign:
         """Catch up with other writers, and tell the subscribers."""
         with self.lock:
             if not self._log.writing:
-                self._follow_log()
+                self._current()
                 self._announce()
 
     def _current(self) -> BranchWriter:
         with self.lock:
             if not self._log.writing:
+                self._log.follow()
                 self._follow_log()
             return self._writer
 
     def _follow_log(self) -> None:
-        seen = (self._log.outside_writes(), self._log.rollbacks)
-        if seen != self._seen:
-            self.branches.refresh()
-            self._follow_branch(reload=seen[1] != self._seen[1])
-            self._seen = seen
-
-    def _follow_branch(self, *, reload: bool = False) -> None:
-        writer = self._writer
-        history = writer.history.on(self._pinned or self.branches.current)
-        switched = history.branch != writer.history.branch
-        if reload or switched or history.head != writer.head:
-            self._writer = BranchWriter(history)
+        """Bring memory in step with the file. Nothing may be uncommitted."""
+        position = self._position
+        if position.is_current():
+            return
+        if position.was_replaced():
+            self._log.generation = position.writer.history.generation + 1
+            self._position = Position(self._log, position.pinned)
+            self._subscriptions.skip_to(self._writer.history, self._writer.head)
+            self._report("replaced", file=self._log.name)
+        else:
+            position.catch_up()
+        self._position.note_durable()
 
     def _announce(self) -> None:
-        writer, follows = self._writer, not self._pinned
+        writer, follows = self._writer, not self._position.pinned
         self._subscriptions.announce(writer.history, writer.head, follows_switches=follows)
 
-    def _trace(self, message: str, **context: object) -> None:
-        writer = self._writer
-        branch = writer.history.branch.name
-        trace(message, file=self._log.name, branch=branch, entry=writer.head, **context)
+    def _report(self, event: str, **context: object) -> None:
+        if _logger.enabled:
+            self.logger.info(event, **context)

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 
 from afflict.engine.history.reader import History
-from afflict.events.diagnostics import report_exception
+from afflict.events.diagnostics import Logger
 from afflict.events.entry import Entry
 from afflict.events.store.branches import Switch
 
 Listener = Callable[[Entry], object]
 
+_logger = Logger("afflict.campaign")
+
 
 class Subscriptions:
     def __init__(self, history: History, head: int) -> None:
         self.listeners: list[Listener] = []
-        self._skip_to(history, head)
+        self.skip_to(history, head)
 
-    def _skip_to(self, history: History, head: int) -> None:
+    def skip_to(self, history: History, head: int) -> None:
         self._followed = history.branch.name
         self._heard = {self._followed: head}
         self._journal_heard = len(history.branches.journal)
@@ -23,7 +25,7 @@ class Subscriptions:
     def announce(self, history: History, head: int, *, follows_switches: bool) -> None:
         """`history` and `head` are where play stands, with nothing uncommitted."""
         if not self.listeners:
-            self._skip_to(history, head)
+            self.skip_to(history, head)
             return
         journal, heard = history.branches.journal, self._heard
         while follows_switches and self._journal_heard < len(journal):
@@ -46,4 +48,4 @@ class Subscriptions:
                 try:
                     listener(entry)
                 except Exception:  # The entry stands, so `submit` must not seem to fail.
-                    report_exception("a listener failed", entry=entry.number)
+                    _logger.exception("a listener failed", branch=name, entry=entry.number)

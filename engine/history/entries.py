@@ -47,6 +47,7 @@ class BranchEntries:
         self.branches = branches
         self.ruleset = ruleset
         self.branch = branches[branch]
+        self.generation = log.generation
         self._past = branches.lineage(branch)
 
     @property
@@ -55,6 +56,8 @@ class BranchEntries:
 
     def _stretches(self, first: int, last: int) -> Iterator[tuple[Branch, int, int]]:
         """Which branch wrote each part of a range of entries."""
+        if self.generation != self.log.generation:
+            raise LogError(f"{self.log.name} was replaced by another file while it was being read")
         past = self._past
         for index in range(bisect_left(past, first, key=itemgetter(1)), len(past) + 1):
             branch, end = past[index] if index < len(past) else (self.branch, last)
@@ -67,7 +70,7 @@ class BranchEntries:
         return next(self._stretches(number, number))[0]
 
     def spot(self, number: int) -> Spot:
-        return self.writer_of(number).line, number
+        return (self.writer_of(number) if number else self.branch).line, number
 
     def hash_of(self, number: int) -> bytes:
         return self.log.stored_hash(*self.spot(number)) if number else GENESIS

@@ -57,7 +57,7 @@ def copy_state(ruleset: AnyRuleset, state: AnyState) -> AnyState:
     The tables of names and counts grow with the log. They hold only plain values, so they are
     copied directly, which is many times faster than packing them.
     """
-    tables = {name: getattr(state, name).copy() for name in _plain_tables(type(state))}  # type: ignore[arg-type]
+    tables = {name: getattr(state, name).copy() for name in _plain_tables(type(state))}
     rest = replace(state, **{name: {} for name in tables})
     return replace(ruleset.unpack_state(ruleset.pack_state(rest)), **tables)
 

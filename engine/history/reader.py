@@ -55,7 +55,7 @@ class History(BranchEntries):
 
     def on(self, branch: str) -> "History":
         other = History(self.log, self.branches, self.ruleset, branch)
-        other._checkpoints = self._checkpoints
+        other.generation, other._checkpoints = self.generation, self._checkpoints
         return other
 
     def state_at(self, number: int, events: int | None = None) -> AnyState:

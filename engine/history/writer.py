@@ -17,16 +17,16 @@ from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused
 from afflict.engine.setup import UNDO, Redo, Undo
 from afflict.engine.table import next_identity
-from afflict.events.entry import FORMAT, Entry, EntryOf, reduce_entry
+from afflict.events.entry import FORMAT, Entry, EntryOf, link_after, reduce_entry
 from afflict.events.event import AnyState, Event
-from afflict.events.shared import Added, Redone, TraitSet, Undone
+from afflict.events.shared import Redone, Undone
 from afflict.events.state import Identity
 from afflict.events.store.bodies import encode_entry
-from afflict.events.store.log import Mark
+from afflict.events.store.marks import hidden_by, mark_of
 
-SNAPSHOT_AFTER_BYTES = 48_000
-SNAPSHOT_SPACING = 8
-"""Snapshots stand this many times their own size apart, which bounds their share of the file."""
+__all__ = ["BranchWriter", "hidden_by", "mark_of", "wall_clock_ms"]
+
+SNAPSHOT_AFTER_BYTES = 24_000
 _RESTORING = (Undo, Redo)
 
 
@@ -45,23 +45,6 @@ def wall_clock_ms() -> int:
     return time_ns() // 1_000_000
 
 
-def hidden_by(event: Event) -> str | None:
-    """The character that an event hides from the players, if it does."""
-    if isinstance(event, Added) and event.traits.get("hidden"):
-        return event.who
-    if isinstance(event, TraitSet) and event.key == "hidden" and event.value:
-        return event.who
-    return None
-
-
-def mark_of(entry: Entry) -> Mark | None:
-    if entry.restores:
-        return Mark.RESTORES
-    if entry.command.startswith(("add ", "set ")) and any(map(hidden_by, entry.events)):
-        return Mark.HIDES
-    return None
-
-
 class BranchWriter:
     """The head of a branch. Memory follows the log: after any failure it is loaded again.
 
@@ -74,19 +57,16 @@ class BranchWriter:
     ) -> None:
         self.history = history
         self.head = history.head if head is None else head
-        self._head_hash = b""
+        self.head_hash = history.hash_of(self.head)
         self._returns = returns
+        self._pending: Entry | None = None
+        self._link: tuple[bytes, bytes] | None = None
         self._game: Game | None = None
         self._unsnapshotted_bytes = self._snapshot_bytes = 0
 
     @property
     def state(self) -> AnyState:
         return self._live_game().state
-
-    @property
-    def head_hash(self) -> bytes:
-        self._head_hash = self._head_hash or self.history.hash_of(self.head)
-        return self._head_hash
 
     def forget(self) -> None:
         """Throw the live state away, since it is no longer the state after the head."""
@@ -139,7 +119,7 @@ class BranchWriter:
     ) -> Entry:
         """The next entry, folded into the state and not stored. Call `passed` or `forget` next."""
         dice = dice or TypedDice(parsed.rolls)
-        number = self.head + 1
+        number, link = self.head + 1, self._link or self._read_link()
         events, identities, restores = self._decide(parsed.command, dice, kept, format)
         if number == 1 and seed is None:
             seed = int.from_bytes(os.urandom(8))
@@ -158,12 +138,19 @@ class BranchWriter:
                 seed,
                 format,
                 identities[1:],
+                *link,
             )
             reduce_entry(entry, self._live_game().state)
         except BaseException:
             self.forget()
             raise
+        self._pending = entry
         return entry
+
+    def _read_link(self) -> tuple[bytes, bytes]:
+        """What ties the next entry to the chain that players check."""
+        self._link = link_after(self.history.entry(self.head) if self.head else None)
+        return self._link
 
     def follow(self, entry: Entry, check: Callable[[Event, AnyState], None] | None = None) -> None:
         """Fold the next stored entry as it is. `check` sees each event once it is in the state."""
@@ -173,11 +160,14 @@ class BranchWriter:
             if check:
                 check(event, game.state)
         self._game = Game(game.ruleset, game.state)  # Its clock has not seen these timers.
+        self._pending = entry
 
     def passed(self, body: bytes, digest: bytes, *, lay_snapshots: bool = False) -> None:
         """Stand after the entry that was just decided or followed, which is stored so."""
-        self.head += 1
-        self._head_hash = digest
+        entry, self._pending = self._pending, None
+        assert entry is not None
+        force_setattr(entry, "hash", digest.hex())
+        self.head, self.head_hash, self._link = entry.number, digest, link_after(entry)
         if self._returns and self.head in self._returns.numbers:
             self._returns.keep((self.history.branch.line, self.head), self.state)
         if lay_snapshots:
@@ -200,7 +190,10 @@ class BranchWriter:
         restores, redo_holds_at = (before.entry - 1, before.entry) if undo else before.redo
         if not restores or redo_holds_at != before.entry:
             raise Refused(f"there is nothing to {'undo' if undo else 'redo'}")
-        identities = self.history.entry(before.entry).identities if undo else ()
+        identities: tuple[Identity, ...] = ()
+        if undo:
+            undone = self.history.entry(before.entry)
+            identities = undone.identities
         state = self._start_from(restores).state
         event: Event
         if undo:
@@ -216,17 +209,13 @@ class BranchWriter:
 
     def _store(self, entry: Entry) -> None:
         history, body = self.history, encode_entry(entry)
-        line, request = history.branch.line, entry.request and entry.request[0]
-        digest = history.log.append(
-            line, entry.number, self.head_hash, body, mark_of(entry), request
-        )
-        force_setattr(entry, "hash", digest.hex())
+        digest = history.log.append_entry(history.branch.line, self.head_hash, entry, body)
         self.passed(body, digest, lay_snapshots=True)
 
     def _grew_by(self, size: int) -> None:
         """Cache the state at the head, once enough has been logged since the last snapshot."""
         self._unsnapshotted_bytes = behind = self._unsnapshotted_bytes + size
-        if behind > SNAPSHOT_AFTER_BYTES and behind > SNAPSHOT_SPACING * self._snapshot_bytes:
+        if behind > SNAPSHOT_AFTER_BYTES and behind > self._snapshot_bytes:
             history, line = self.history, self.history.branch.line
             packed = history.ruleset.pack_state(self.state)
             history.log.save_snapshot(history.snapshot_shape, line, self.head, packed)

@@ -10,6 +10,7 @@ from afflict.events.codec import UNREADABLE, encode
 from afflict.events.errors import DamagedLog, LogError
 from afflict.events.event import Frozen
 from afflict.events.store.log import Log
+from afflict.events.store.records import Link
 from afflict.events.wording import folded, listed
 
 MAIN = "main"
@@ -34,6 +35,8 @@ class Branch(Frozen, tag="branch", forbid_unknown_fields=True):
     """For a branch made by `amend`: `replace`, `insert` or `drop`, done at entry `at + 1`."""
     replayed_to: int = 0
     """For a branch made by `amend`: the parent's last entry at the time."""
+    request: tuple[str, str] | None = None
+    """The caller's request id, and a digest of what it asked for."""
 
 
 class Switch(Frozen, tag="switch", forbid_unknown_fields=True):
@@ -42,11 +45,24 @@ class Switch(Frozen, tag="switch", forbid_unknown_fields=True):
     """The branch's last entry at the time."""
     author: str
     wall_ms: int
+    request: tuple[str, str] | None = None
+
+
+class UnknownBranch(LogError):
+    """Its message lists the branches, whose names are the GM's own."""
 
 
 Lineage = tuple[tuple[Branch, int], ...]
 
 decode_journal_record = msgspec.json.Decoder(Branch | Switch).decode
+
+
+def journal_fields(record: Branch | Switch) -> dict[str, object]:
+    """A record as it is stored. Without a request, it has just the fields of format 1."""
+    fields: dict[str, object] = msgspec.to_builtins(record)
+    if record.request is None:
+        del fields["request"]
+    return fields
 
 
 class Branches:
@@ -62,10 +78,14 @@ class Branches:
         self._depths: dict[str | None, int] = {}
         self._recent_lineages: dict[Branch, Lineage] = {}
         self._last_hash = GENESIS
-        self._rollbacks = self._log.rollbacks
+
+    @property
+    def end(self) -> Link:
+        """The last record of the journal that was read."""
+        return Link(JOURNAL_LINE, len(self.journal), self._last_hash)
 
     def refresh(self) -> None:
-        if self._rollbacks != self._log.rollbacks:
+        if self.journal and not self._log.holds(self.end):  # It was taken back.
             self._forget()
         first, last = len(self.journal) + 1, self._log.head(JOURNAL_LINE)
         for body, digest in self._log.records(JOURNAL_LINE, first, last, self._last_hash):
@@ -85,8 +105,13 @@ class Branches:
 
     def record(self, record: Branch | Switch) -> None:
         """Append to the journal, inside a transaction in which it was refreshed."""
-        number = len(self.journal) + 1
-        self._take(record, self._log.append(JOURNAL_LINE, number, self._last_hash, encode(record)))
+        self.append(record, encode(journal_fields(record)))
+
+    def append(self, record: Branch | Switch, body: bytes) -> None:
+        """As `record`, for one whose stored bytes are already settled."""
+        line, number, previous = self.end
+        request = record.request and record.request[0]
+        self._take(record, self._log.append(line, number + 1, previous, body, None, request))
 
     def __iter__(self) -> Iterator[Branch]:
         return iter(self._by_name.values())
@@ -102,8 +127,8 @@ class Branches:
             if not self._by_name:
                 raise DamagedLog(f"{self._log.name} is damaged: it has no branches")
             names = listed(each.name for each in islice(self, _MOST_LISTED))
-            more = ", …" * (len(self) > _MOST_LISTED)
-            raise LogError(f'no branch "{name[:200]}"; there is {names}{more}')
+            more = ", …" if len(self) > _MOST_LISTED else ""
+            raise UnknownBranch(f'no branch "{name[:200]}"; there is {names}{more}')
         return self._by_name[folded(name)]
 
     def on_line(self, line: int) -> Branch:

@@ -1,256 +1,78 @@
-"""The append-only store: numbered lines of hash-chained records, and cached snapshots.
+"""A log: its records, the indexes of undos and requests, and the cached snapshots."""
 
-Line 0 is the journal of branches. Every other line holds the entries written on one branch.
-"""
-
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from enum import IntEnum
-from itertools import chain
+from contextlib import closing, contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
-from afflict.events.chain import link, sound_prefix
+from afflict.events.chain import link
 from afflict.events.codec import UNREADABLE
-from afflict.events.errors import DamagedLog, LogError
-from afflict.events.store import database
+from afflict.events.entry import Entry
+from afflict.events.errors import DamagedLog
+from afflict.events.store import connections
 from afflict.events.store.bodies import read_envelope
+from afflict.events.store.database import Database, new_file
+from afflict.events.store.file import LogFile
+from afflict.events.store.marks import Mark, mark_of
+from afflict.events.store.records import LINE_SIZE, Link, Record, Records, Spot
 
-LINE_SIZE = 1 << 32
-_PAGE_BYTES = 200_000
+__all__ = ["LINE_SIZE", "Log", "Mark", "Record", "Spot"]
 
-SHORT_BODY = f"iif(length(body) > {_PAGE_BYTES}, NULL, ifnull(CAST(body AS BLOB), x''))"
-"""SQL for a record's bytes, or NULL where `Log.long_body` is the way to read them."""
-
-Record = tuple[bytes, bytes]
-"""A record's stored bytes and its hash."""
-Spot = tuple[int, int]
-"""A record's line and number."""
+_SNAPSHOT_SPACING = 8
+"""Lasting snapshots stand this many times their own size apart, which bounds their share."""
 
 
-class Mark(IntEnum):
-    """Rare entries that readers must find without a scan."""
-
-    RESTORES = 1
-    HIDES = 2
-
-
-class Log:
-    """Used as a context manager, it is one transaction; nested uses join the outer one."""
-
-    def __init__(self, connection: sqlite3.Connection, name: str) -> None:
-        self.name = name
-        self.rollbacks = 0
-        """Rises whenever appended records are abandoned, so that memory can follow the file."""
-        self._connection = connection
-        self._depth = 0
-        self._appended = False
-        self._unwritten: list[tuple[int, bytearray, bytearray, int, str]] = []
-        self._unwritten_bytes = 0
-        self._moved_heads: dict[int, int] = {}
+class Log(Records):
+    generation = 0
+    """Rises when the file is found to have been replaced, so that old readers know to stop."""
 
     @classmethod
     def in_memory(cls) -> Self:
-        return cls(database.in_memory(), "the campaign")
+        return cls(Database(connections.blank(in_memory=True), "the campaign"))
 
     @classmethod
     def open(cls, path: Path, *, read_only: bool = False) -> Self:
-        return cls(database.open_file(path, read_only=read_only), str(path))
+        return cls(LogFile(path, read_only=read_only))
 
     @classmethod
     @contextmanager
     def draft(cls, path: Path) -> Iterator[Self]:
         """A new log that appears at `path` only if the block succeeds."""
-        with database.new_file(path) as connection, cls(connection, str(path)) as log:
+        with new_file(path) as database, cls(database) as log:
             yield log
 
-    def close(self) -> None:
-        self._connection.close()
-
-    def __enter__(self) -> Self:
-        if not self._depth:
-            self._appended = False
-            self.query("BEGIN IMMEDIATE")
-        self._depth += 1
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        self._depth -= 1
-        if self._depth:
-            return
-        if kind is not None:
-            self.abandon()
-            return
-        try:
-            self.query("COMMIT")
-        except BaseException:
-            self.abandon()
-            raise
-
-    @contextmanager
-    def savepoint(self) -> Iterator[None]:
-        """A part of the open transaction that is taken back alone if it fails."""
-        self.query("SAVEPOINT part")
-        try:
-            yield
-        except BaseException:
-            self._forget_unwritten()
-            self.rollbacks += 1
-            if self._connection.in_transaction:  # A full disk may have ended it.
-                self.query("ROLLBACK TO part")
-            raise
-        finally:
-            if self._connection.in_transaction:
-                self.query("RELEASE part")
+    @property
+    def path(self) -> Path | None:
+        return self._database.path
 
     @property
-    def writing(self) -> bool:
-        return self._depth > 0
+    def format(self) -> int:
+        return int(self.query("PRAGMA user_version")[0][0])
 
-    def abandon(self) -> None:
-        """Give up the transaction, however far its beginning or its end had come."""
-        self.rollbacks += self._appended
-        self._depth, self._appended = 0, False
-        self._forget_unwritten()
-        with suppress(sqlite3.ProgrammingError):  # It is closed, as the caller is being told.
-            self._connection.rollback()
-
-    def query(self, sql: str, *parameters: object) -> list[Any]:
-        try:
-            self._flush()
-            return self._connection.execute(sql, parameters).fetchall()
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise database.explain(self.name, error) from error
-
-    def _flush(self) -> None:
-        if not self._unwritten:
-            return
-        if not self._connection.in_transaction:  # SQLite gives one up by itself on a full disk.
-            raise LogError(f"{self.name} could not be written, so this batch was taken back")
-        write = self._connection.executemany
-        write("INSERT INTO records VALUES (?, ?, ?, nullif(?, 0), nullif(?, ''))", self._unwritten)
-        write("REPLACE INTO heads VALUES (?, ?)", self._moved_heads.items())
-        self._forget_unwritten()
-
-    def _forget_unwritten(self) -> None:
-        self._unwritten.clear()
-        self._moved_heads.clear()
-        self._unwritten_bytes = 0
+    def follow(self) -> None:
+        """Turn to the file that is now at the path. Raises `LogError` if there is none."""
+        self._database.follow()
 
     def outside_writes(self) -> int:
-        """A number that changes whenever another connection commits."""
-        return int(self.query("PRAGMA data_version")[0][0])
+        return hash(tuple(self.query("SELECT * FROM heads")))
 
-    def append(
-        self,
-        line: int,
-        number: int,
-        previous: bytes,
-        body: bytes,
-        mark: Mark | None = None,
-        request: str | None = None,
-    ) -> bytes:
-        """Add a record to the open transaction, and give its hash."""
-        digest = link(previous, body)
-        self._appended = True
-        # sqlite3 binds these types directly, and hunts for an adapter for bytes and None.
-        key = line * LINE_SIZE + number
-        self._unwritten.append((key, bytearray(body), bytearray(digest), mark or 0, request or ""))
-        self._moved_heads[line] = number
-        self._unwritten_bytes += len(body)
-        if self._unwritten_bytes > _PAGE_BYTES:
-            self.query("SELECT 1")  # Any query writes them out first.
-        return digest
+    @contextmanager
+    def frozen(self) -> Iterator["Log"]:
+        """The log as it is now, for long work that must not hold up play."""
+        if self.writing:  # Nobody else can write meanwhile.
+            yield self
+            return
+        self.follow()
+        with closing(Log(self._database.copy())) as copy:
+            yield copy
 
-    def head(self, line: int) -> int:
-        """The last number on a line, or 0. It is stored twice, so damage cannot hide a tail."""
-        start = line * LINE_SIZE
-        ((noted, found),) = self.query(
-            "SELECT (SELECT number FROM heads WHERE line = ?),"
-            " (SELECT max(id) - ? FROM records WHERE id > ? AND id < ?)",
-            *(line, start, start, start + LINE_SIZE),
-        )
-        if noted != found:
-            raise DamagedLog(
-                f"{self.name} is damaged or cut off: it should end at entry {noted or 0}, "
-                f"and ends at {found or 0}"
-            )
-        return int(found or 0)
+    def save_as(self, path: Path) -> None:
+        """Write a frozen log out as a new file."""
+        self._database.save_as(path)
 
-    def stored_hash(self, line: int, number: int) -> bytes:
-        rows = self.query("SELECT hash FROM records WHERE id = ?", line * LINE_SIZE + number)
-        if not rows or not isinstance(rows[0][0], bytes):
-            raise self._damaged(line, number, "is missing")
-        return rows[0][0]
-
-    def sizes(self, line: int, first: int, last: int) -> list[tuple[int, int]]:
-        """Each record's number and length. It reads no body, and so checks none."""
-        start = line * LINE_SIZE
-        sql = "SELECT id - ?, ifnull(length(body), 0) FROM records WHERE id BETWEEN ? AND ?"
-        return self.query(sql, start, start + first, start + last)
-
-    def records(self, line: int, first: int, last: int, previous: bytes) -> Iterator[Record]:
-        """Records `first` to `last`, each checked against the chain.
-
-        They are read a page at a time, so a slow reader holds no lock and little memory.
-        """
-        return chain.from_iterable(self._pages(line, first, last, previous))
-
-    def _pages(self, line: int, first: int, last: int, previous: bytes) -> Iterator[list[Record]]:
-        start = line * LINE_SIZE
-        while first <= last:
-            page = self._page(start + first, start + last)[: last - first + 1]
-            sound = sound_prefix(previous, page)
-            yield page[:sound]
-            first += sound
-            if not page or sound < len(page):
-                raise self._damaged(
-                    line, first, "does not match its hash" if page else "is missing"
-                )
-            previous = page[-1][1]
-
-    def _page(self, first_id: int, last_id: int) -> list[Record]:
-        sql = f"SELECT {SHORT_BODY}, hash FROM records WHERE id BETWEEN ? AND ?"
-        page: list[Record] = []
-        size = 0
-        try:
-            self._flush()
-            with closing(self._connection.execute(sql, (first_id, last_id))) as rows:
-                for row in rows:
-                    if row[0] is None:
-                        if not page and self.query("SELECT 1 FROM records WHERE id = ?", first_id):
-                            page.append((self.long_body(first_id), row[1]))
-                        break
-                    page.append(row)
-                    size += len(row[0])
-                    if size > _PAGE_BYTES:
-                        break
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise database.explain(self.name, error) from error
-        return page
-
-    def long_body(self, key: int) -> bytes:
-        """A query would hold it twice: once in SQLite, and once here."""
-        try:
-            with self._connection.blobopen("records", "body", key, readonly=True) as blob:
-                return blob.read()
-        except OverflowError:  # Python 3.11.2 takes only 32 bits of the key here.
-            return bytes(
-                self.query("SELECT CAST(body AS BLOB) FROM records WHERE id = ?", key)[0][0]
-            )
-        except sqlite3.Error as error:
-            raise database.explain(self.name, error) from error
-
-    def _damaged(self, line: int, number: int, fault: str) -> DamagedLog:
-        record = f"entry {number}" if line else f"record {number} of the list of branches"
-        return DamagedLog(f"{self.name} is damaged or was edited: {record} {fault}")
+    def append_entry(self, line: int, previous: bytes, entry: Entry, body: bytes) -> bytes:
+        request = entry.request and entry.request[0]
+        return self.append(line, entry.number, previous, body, mark_of(entry), request)
 
     def last_restore(self, line: int, last: int) -> Spot:
         """The last undo or redo up to `last`, on this line or else an earlier one."""
@@ -280,6 +102,14 @@ class Log:
                 raise self._damaged(line, number, "is no undo or redo")
             found.append((number, restored))
         return found
+
+    def last_of_each_line(self, mark: Mark) -> list[Link]:
+        rows = self.query(
+            "SELECT id, hash FROM records WHERE id IN (SELECT (SELECT max(id) FROM records"
+            " WHERE mark = ?1 AND id > line * ?2 AND id < line * ?2 + ?2) FROM heads)",
+            *(mark, LINE_SIZE),
+        )
+        return [Link(key // LINE_SIZE, key % LINE_SIZE, digest) for key, digest in rows]
 
     def marked(self, mark: Mark) -> list[Spot]:
         return self._indexed("mark", mark)
@@ -330,3 +160,20 @@ class Log:
             "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
             *(line * LINE_SIZE + number, shape, checksum, state),
         )
+        self._thin_snapshots(line, number)
+
+    def _thin_snapshots(self, line: int, number: int) -> None:
+        """The two newest keep the present cheap. An older one stays only if it is well spaced."""
+        start = line * LINE_SIZE
+        older = self.query(
+            "SELECT id, length(state) FROM snapshots WHERE id > ? AND id < ?"
+            " ORDER BY id DESC LIMIT 2 OFFSET 1",
+            *(start, start + number),
+        )
+        if len(older) == 2:
+            (key, size), (before, _) = older
+            self.query(
+                "DELETE FROM snapshots WHERE id = ?1 AND ?2 >"
+                " (SELECT total(length(body)) FROM records WHERE id > ?3 AND id <= ?1)",
+                *(key, size * _SNAPSHOT_SPACING, before),
+            )

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from afflict import Campaign, LogError, RequestConflict, StaleHead
-from afflict.events.store import database
+from afflict.events.store import connections
 from soak.process import Process, preload
 from soak.writers import race
 
@@ -36,7 +36,7 @@ def test_a_stale_head_and_a_reused_id_are_refused_across_connections(log):
 
 
 def test_a_writer_gives_up_at_last_and_a_reader_never_waits(log, monkeypatch):
-    monkeypatch.setattr(database, "WAIT_FOR_WRITERS_S", 0.05)
+    monkeypatch.setattr(connections, "WAIT_FOR_WRITERS_S", 0.05)
     with Campaign.open(log) as holder, Campaign.open(log) as other:
         with holder.batch():
             holder.submit("damage John 1")
