@@ -7,45 +7,28 @@ from struct import unpack
 
 from afflict.engine.language import limits
 from afflict.engine.language.refusals import BadDice, LimitExceeded, Malformed, shortened
+from afflict.engine.language.requests import Result, RollRequest, TypedRoll
 from afflict.events import wording
-from afflict.events.event import Dice, Frozen
+from afflict.events.event import Dice
+
+__all__ = [
+    "ALGORITHM",
+    "AUTO_REST",
+    "Result",
+    "RollRequest",
+    "TypedDice",
+    "TypedRoll",
+    "parse_roll",
+    "read_answer",
+    "seeded_faces",
+    "show_dice",
+    "show_roll",
+    "typed_part",
+]
 
 ALGORITHM = "keyed-blake2b-1"
 
-TypedRoll = tuple[tuple[int, ...] | None, ...]
-"""The faces of each pool of a roll, with None for `auto`. Empty when the whole roll is `auto`."""
-
 AUTO_REST = "auto rest"
-
-
-class RollRequest(Frozen, gc=False):
-    """A roll that the rules call for."""
-
-    who: str
-    by: str | None
-    label: str
-    key: str
-    sides: int
-    pools: tuple[int, ...]
-    meanings: tuple[str, ...] = ()
-    """For a die that picks: what each face stands for."""
-
-    def __str__(self) -> str:
-        first, *others = self.pools
-        size = wording.dice(first) if others and self.sides == 6 else f"{first}d{self.sides}"
-        return f"{self.label}: {' vs '.join([size, *map(str, others)])}"
-
-    def misfit(self, typed: TypedRoll) -> str | None:
-        """What is wrong with these dice for this roll, if anything."""
-        if typed and len(typed) != len(self.pools) and any(self.pools[len(typed) :] or [1]):
-            return "write it as ATTACK vs DEFENSE" if self.pools[1:] else "it has no `vs`"
-        for faces, size in zip(typed, self.pools, strict=False):
-            if faces is not None and len(faces) != size:
-                return f"{wording.dice(len(faces))} typed, and {size} needed"
-            for face in faces or ():
-                if not 1 <= face <= self.sides:
-                    return f"a d{self.sides} has no face {face}"
-        return None
 
 
 @cache
@@ -55,11 +38,11 @@ def _byte_tables(sides: int) -> tuple[bytes, bytes]:
 
 
 @lru_cache(maxsize=16)
-def _keyed(seed: int) -> blake2b:
-    return blake2b(key=seed.to_bytes(8))
+def _keyed(seed: int | bytes) -> blake2b:
+    return blake2b(key=seed.to_bytes(8) if isinstance(seed, int) else seed)
 
 
-def seeded_faces(seed: int, key: str, pool: int, sides: int, count: int) -> tuple[int, ...]:
+def seeded_faces(seed: int | bytes, key: str, pool: int, sides: int, count: int) -> tuple[int, ...]:
     """The first `count` faces of a pool. A larger pool begins with the same ones."""
     faces: tuple[int, ...] = ()
     block = 0
@@ -78,36 +61,73 @@ def seeded_faces(seed: int, key: str, pool: int, sides: int, count: int) -> tupl
     return faces
 
 
-_FACES = re.compile(r"-?[0-9]{1,9}(?:[, ]-?[0-9]{1,9})*+,?")
+_FACES = re.compile(r"-?[0-9]{1,1000}(?:[, ]-?[0-9]{1,9})*+,?")
+_RESULT = re.compile(r"= ?([+-]?[0-9]{1,9})")
+_TWO_SIDES = re.compile(r"(\[[^\]]*\]|\([^)]*\)|[^\s\[(]+) ?(\[[^\]]*\]|\([^)]*\)|(?<= )\S+)")
 
 
 def _parse_pool(text: str) -> tuple[int, ...] | None:
+    if text[:1] + text[-1:] in ("[]", "()"):
+        text = text[1:-1].strip() or "none"
     if text in ("auto", "none"):
         return None if text == "auto" else ()
+    text = text.replace(", ", ",")
     if text.count(",") + text.count(" ") > limits.POOL_DICE:
         raise LimitExceeded(f"a pool may have at most {limits.POOL_DICE:,} dice")
     if not _FACES.fullmatch(text):
         raise Malformed(f'"{shortened(text)}" is not a pool of dice, such as 6,5,2 or auto or none')
-    return tuple(map(int, text.replace(",", " ").split()))
+    faces = text.replace(",", " ").split()
+    # As a number, `052` would lose the face that makes it wrong.
+    return tuple(map(int, faces[0] if len(faces) == 1 and faces[0][0] == "0" else faces))
 
 
 def parse_roll(text: str) -> TypedRoll:
-    """One roll, as in `6,5,2 vs auto`."""
+    """One roll, as in `6,5,2 vs auto`, `[6, 5, 2] vs 55` or `=3`."""
     text = text.strip().lower()
     if text == "auto":
         return ()
+    if text.startswith("="):
+        if not (result := _RESULT.fullmatch(text)):
+            raise Malformed(f'"{shortened(text)}" is not a called result, such as =3')
+        return Result(int(result[1]))
     return tuple(_parse_pool(side.strip()) for side in text.replace("vs.", "vs").split("vs", 2))
 
 
+def read_answer(request: RollRequest, text: str) -> TypedRoll:
+    """What someone typed when asked for a roll, where `652 55` is both sides. Raises `Refused`."""
+    text = " ".join(text.lower().split()).removeprefix("rolls ").replace(", ", ",")
+    has_two_sides = len(request.pools) == 2 and (request.pools[1] or text.endswith("none"))
+    if (
+        has_two_sides
+        and "vs" not in text
+        and "=" not in text
+        and (both := _TWO_SIDES.fullmatch(text))
+    ):
+        text = f"{both[1]} vs {both[2]}"
+    roll = request.separated(parse_roll(text))
+    if problem := request.misfit(roll):
+        raise BadDice(f"{request}: {problem}")
+    return roll
+
+
 def show_roll(roll: TypedRoll) -> str:
+    if isinstance(roll, Result):
+        return f"={roll.value}"
     pools = ("auto" if faces is None else wording.listed(faces, ",") for faces in roll)
     return " vs ".join(pools) or "auto"
 
 
+def show_dice(dice: Dice) -> str:
+    """A recorded roll as it would be typed: every face, or else its called result."""
+    return show_roll(Result(dice.called.result) if dice.called else dice.faces)
+
+
 def typed_part(dice: Dice) -> TypedRoll:
     """A recorded roll as it was given: its typed pools, and `auto` for the others."""
-    pools = tuple(faces if typed else None for faces, typed in zip(dice.faces, dice.thrown))  # noqa: B905
-    return pools if any(dice.thrown) else ()
+    if dice.called:
+        return Result(dice.called.result)
+    pools = zip(dice.faces, dice.thrown, strict=False)
+    return tuple(faces if typed else None for faces, typed in pools) if any(dice.thrown) else ()
 
 
 class TypedDice:
@@ -128,7 +148,7 @@ class TypedDice:
         """The dice for the next roll, or None if none were given."""
         if self.used == len(self.rolls):
             return () if self.auto_rest else None
-        roll = self.rolls[self.used]
+        roll = self.rolls[self.used] = request.separated(self.rolls[self.used])
         self.used += 1
         if problem := request.misfit(roll):
             raise BadDice(f"roll {self.used} ({request}): {problem}")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from afflict.engine.language.kinds import NAME, YES_NO, Duration, Kind, Number
+from afflict.engine.language.kinds import NAME, YES_NO, Amount, Duration, Kind, Number
+from afflict.engine.language.nicknames import with_known_names_quoted
 from afflict.engine.language.refusals import (
     ExpectationFailed,
     Malformed,
@@ -12,6 +13,7 @@ from afflict.engine.language.refusals import (
     shortened,
     unknown,
 )
+from afflict.engine.language.times import CLOCK_TIME
 from afflict.engine.language.words import (
     INVISIBLE,
     split_list,
@@ -22,11 +24,14 @@ from afflict.engine.language.words import (
 )
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import read_key, sheet_of
+from afflict.events.daytime import SETTINGS, day_and_time
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
-from afflict.events.wording import folded, spoken
+from afflict.events.wording import MINUTE_MS, SECOND_MS, folded, spoken
 
-USAGE = "expect NAME KEY=VALUE…, expect time=… round=… turn=…, or expect refused COMMAND"
+USAGE = (
+    "expect NAME KEY=VALUE…, expect time=… day=… clock=… round=… turn=…, or expect refused COMMAND"
+)
 
 _EXPECT = re.compile(rf"[\s{INVISIBLE}]*expect[{INVISIBLE}]*(?:\s|$)", re.IGNORECASE)
 _REFUSED = re.compile(r'expect refused(?: "([^"]*)")?(?: |$)', re.IGNORECASE)
@@ -64,7 +69,7 @@ def _check_refused(rehearse: Callable[[str], object], command: str, wanted: str)
 
 def _check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
     """Check a tidy `expect` line about a character or the clock."""
-    words = split_words(text)[1:]
+    words = split_words(with_known_names_quoted(text, state))[1:]
     name = NAME.parse(words.pop(0), state) if words and not split_pair(words[0]) else None
     failures = []
     for key, wanted in _pairs(words):
@@ -85,7 +90,7 @@ def _pairs(words: list[str]) -> list[tuple[str, str]]:
             if not pair[1]:
                 raise Malformed(f"{shortened(word)} has no value; write none for an empty list")
             pairs.append((pair[0], [pair[1]]))
-        elif pairs and _TIME.continues(word):
+        elif pairs and (_TIME.continues(word) or word.lower() in ("am", "pm")):
             pairs[-1][1].append(word)
         else:
             raise Malformed(f'"{shortened(word)}" does not belong here; write {USAGE}')
@@ -99,11 +104,25 @@ def _mismatch_on_clock(state: AnyState, key: str, wanted: str) -> str | None:
     match folded(key):
         case "time":
             return _mismatch_of_kind(_TIME, state.time_ms, "0s" if wanted == "0" else wanted, state)
+        case "day":
+            return _mismatch(day_and_time(state)[0], wanted, state)
+        case "clock":
+            now_ms, wanted_ms = day_and_time(state)[1], _time_of_day(wanted, state)
+            # The clock is read to the minute, unless seconds are asked about.
+            shown_ms = now_ms - now_ms % (SECOND_MS if wanted.count(":") > 1 else MINUTE_MS)
+            return None if shown_ms == wanted_ms else CLOCK_TIME.show(now_ms)
         case "round":
             return _mismatch(combat.round if combat else None, wanted, state)
         case "turn":
             return _mismatch(combat.turn if combat else None, wanted, state)
-    raise unknown("clock key", key, ("time", "round", "turn"))
+    raise unknown("clock key", key, ("time", "day", "clock", "round", "turn"))
+
+
+def _time_of_day(word: str, state: AnyState) -> int:
+    is_setting = word.lower() in SETTINGS
+    return (
+        int(getattr(state.settings, word.lower())) if is_setting else CLOCK_TIME.parse(word, state)
+    )
 
 
 def _mismatch_on_sheet(
@@ -113,12 +132,14 @@ def _mismatch_on_sheet(
     key, value = read_key(ruleset, sheet_of(ruleset, character, state), typed)
     if value is None and key in ruleset.traits:
         ruleset.traits.parse_key(key, state)  # A row may be unset, but not unheard of.
-    if key in ruleset.traits and not isinstance(value, int | str | None):
+    if key in ruleset.traits and key != "group" and not isinstance(value, int | str | None):
         value = look_up(character, key)
-    elif key not in ruleset.traits or value is None or wanted.lower() == "none":
+    elif key not in ruleset.traits or key == "group" or value is None or wanted.lower() == "none":
         return _mismatch(value, wanted, state)
     kind = ruleset.traits.kind(key)
-    return _mismatch_of_kind(_INTEGER if type(kind) is Number else kind, value, wanted, state)
+    return _mismatch_of_kind(
+        _INTEGER if type(kind) in (Number, Amount) else kind, value, wanted, state
+    )
 
 
 def _mismatch_of_kind(kind: Kind[Any], value: object, wanted: str, state: AnyState) -> str | None:

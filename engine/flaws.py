@@ -8,7 +8,7 @@ import msgspec
 from afflict.engine.language.command import Command
 from afflict.engine.language.keys import FILE_KEY
 from afflict.engine.rule import Rule, TimerKind
-from afflict.engine.ruleset import AnyRuleset, BaseSettings, Ruleset
+from afflict.engine.ruleset import SHARED_PARTS, AnyRuleset, BaseSettings, Ruleset
 from afflict.events.event import Event
 from afflict.events.state import Character
 
@@ -44,7 +44,10 @@ def _clashes(ruleset: AnyRuleset) -> Iterator[str]:
             name = event.__name__
             yield f'the event {name} needs a tag: class {name}(…, tag="{name.lower()}")'
     yield from _shared("events", "tag", filter(_tag, events), _tag)
-    yield from _shared("commands", "verb", ruleset.subclasses(Command), lambda each: each.verb)
+    # A ruleset's own command takes the place of a shared one, so no new verb breaks a plug-in.
+    shared = {module.__name__ for module in SHARED_PARTS}
+    own = (each for each in ruleset.subclasses(Command) if each.__module__ not in shared)
+    yield from _shared("commands", "verb", own, lambda each: each.verb)
     values = list(ruleset.definitions())
     rules = (each for each in values if isinstance(each, Rule))
     yield from _shared("rules", "id", rules, lambda each: each.id)

@@ -1,27 +1,33 @@
 """A game in play: its state and its clock, with no log behind it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
-from afflict.engine.clock import Clock
+from afflict.engine.amounts import play
 from afflict.engine.dice import TypedDice
 from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Parsed
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.table import Table
+from afflict.engine.secrets import mark_secrets
+from afflict.engine.table import AnyTable, Table
 from afflict.events.entry import FORMAT
 from afflict.events.event import AnyState, Event
 from afflict.events.state import Identity
 
+if TYPE_CHECKING:
+    from afflict.engine.clock import Clock
+
 _LONGEST_REMEMBERED, _MOST_REMEMBERED = 100, 5000
-_CHANGE_HOW_LINES_READ = frozenset({"ruleset", "rule", "add", "remove"})
+CHANGE_HOW_LINES_READ = frozenset(
+    {"ruleset", "rule", "add", "set", "remove", "rename", "bench", "unbench", "seat", "unseat"}
+)
 
 
 class Game:
     def __init__(self, ruleset: AnyRuleset, state: AnyState) -> None:
         self.ruleset = ruleset
         self.state = state
-        self.clock: Clock | None = None
+        self._clock: Clock | None = None
         self.new_events: Callable[[], list[Event]] = list
         """Makes the place for one command's events."""
         self._parsed: dict[str, Parsed] = {}
@@ -33,14 +39,21 @@ class Game:
         parsed = self._parsed.get(line)
         if parsed is None:
             parsed = self.ruleset.language.parse(line, self.state)
-            if len(line) < _LONGEST_REMEMBERED and len(self._parsed) < _MOST_REMEMBERED:
+            short = len(line) < _LONGEST_REMEMBERED
+            if parsed.repeatable and short and len(self._parsed) < _MOST_REMEMBERED:
                 self._parsed[line] = parsed
         return parsed
 
-    def start_clock(self) -> Clock:
-        """The clock is built when time first has to move, and kept while this state stands."""
-        self.clock = Clock(self.state)
-        return self.clock
+    def table(
+        self, number: int, dice: TypedDice, kept: Sequence[Identity] = (), format: int = FORMAT
+    ) -> AnyTable:
+        """The table for one command. The clock is kept for as long as this state stands."""
+        clock = self._clock
+        if clock is None or clock.waiting or clock.environment.now != self.state.time_ms:
+            from afflict.engine.clock import Clock  # Reading a log does without SimPy's import.
+
+            clock = self._clock = Clock(self.state)
+        return Table(self.ruleset, self.state, clock, self.new_events(), number, dice, kept, format)
 
     def decide(
         self,
@@ -54,13 +67,17 @@ class Game:
 
         A command that is played again brings the identities that it had, and its format.
         """
-        if command.verb in _CHANGE_HOW_LINES_READ:
+        if command.verb in CHANGE_HOW_LINES_READ:
             self._parsed.clear()
-        table: Table[Any, Any] = Table(self, number, dice, kept, format)
+        table = self.table(number, dice, kept, format)
+        table.in_secret = getattr(command, "secret", False) is True
         try:
-            command.decide(table)
+            play(table, command)
             dice.finish()
+            if table.in_secret or self.state.secrets.effects:
+                mark_secrets(table, number, secret=table.in_secret)
         except BaseException:
-            self.torn = bool(table.events) or table.now_ms != self.state.time_ms
+            self.torn = bool(table.events)
+            self._clock = None
             raise
         return tuple(table.events), tuple(table.identities.values())

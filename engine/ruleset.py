@@ -3,33 +3,46 @@
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from importlib import import_module
 from types import ModuleType
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Protocol
 
 import msgspec
 
+from afflict.engine import (
+    amounts,
+    cast,
+    marking,
+    seals,
+    seating,
+    secrets,
+    setup,
+    table,
+    timekeeping,
+    turns,
+)
 from afflict.engine.language.command import Command
 from afflict.engine.language.keys import Keys
-from afflict.engine.language.kinds import YES_NO, Time
+from afflict.engine.language.kinds import Time
 from afflict.engine.language.parser import Language
 from afflict.engine.language.presets import Presets
+from afflict.engine.language.times import CLOCK_TIME
 from afflict.engine.rule import Rule, TimerKind
+from afflict.engine.secrecy import Secrecy
 from afflict.engine.table import Table
+from afflict.events import calendar, combat, identity, marks, seats, shared
+from afflict.events import seals as seal_events
 from afflict.events.codec import entry_decoder
 from afflict.events.entry import Entry
 from afflict.events.event import Event
 from afflict.events.shared import Spared
 from afflict.events.state import CharacterT, Ref, SettingsT, State, Value
+from afflict.events.wording import HOUR_MS
 
-_SHARED_PARTS = (
-    "afflict.events.shared",
-    "afflict.events.combat",
-    "afflict.engine.table",
-    "afflict.engine.setup",
-    "afflict.engine.cast",
-    "afflict.engine.turns",
+SHARED_PARTS = (
+    *(shared, combat, identity, marks, calendar, seats, seal_events),
+    *(table, amounts, setup, cast, turns, marking, timekeeping, seating, seals, secrets),
 )
+"""The modules whose events, rules, timers and commands every ruleset has."""
 
 Sheet = dict[str, Any]
 """A character's values by key. A dotted key is a dict: `points.A` is `sheet["points"]["A"]`."""
@@ -90,6 +103,10 @@ class BaseSettings(msgspec.Struct, kw_only=True):
 
     round_length: Time = 6000
     """How long a round of combat lasts."""
+    dawn: Annotated[int, CLOCK_TIME] = 6 * HOUR_MS
+    """The time of day that `dawn` stands for."""
+    dusk: Annotated[int, CLOCK_TIME] = 18 * HOUR_MS
+    """The time of day that `dusk` stands for."""
     preset: Presets = {}
     """A name for the words of a command after its first: an attack, or a creature."""
 
@@ -108,11 +125,17 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     examples: ClassVar[tuple[str, ...]] = ()
     """Lines of `add`, `set`, `rule` and `expect` that use its own keys, for help and tests."""
     attack: ClassVar[str] = "hit"
-    """The verb behind the web page's attack button. Without that command, it offers them all."""
+    """The verb that `hit` and a character's own attacks stand for."""
+    other_attacks: ClassVar[tuple[str, ...]] = ()
+    """Other verbs that an own attack may begin with, as in `attack.claw="damage 2d6"`."""
     forecasts: ClassVar[str | None] = None
     """The module that forecasts for it, imported when asked. Without one, timers are listed."""
+    odds: ClassVar[str | None] = None
+    """The module whose `ODDSMAKER` gives its exact odds, imported when asked."""
     odds_examples: ClassVar[tuple[str, ...]] = ()
     """Questions to offer, for a ruleset that `odds` can answer about."""
+    secrecy: Secrecy[Any] = Secrecy()
+    """What it says about keeping its numbers and its effects from the players."""
     character_type: type[CharacterT]
     settings_type: type[SettingsT]
     package = ""
@@ -122,12 +145,11 @@ class Ruleset(Generic[CharacterT, SettingsT]):
 
     def sheet(self, character: CharacterT, settings: SettingsT) -> Sheet:
         """What `show`, `expect` and `why` see of someone. By default, their traits."""
-        return dict(self.traits.values(character))
+        return dict(self.traits.own_values(character))
 
     def conditions(self, character: CharacterT, settings: SettingsT) -> list[Condition]:
         """Someone's state in a few phrases. By default, their traits."""
-        values, show = self.traits.values(character), self.traits.show_value
-        del values["hidden"]
+        values, show = self.traits.own_values(character), self.traits.show_value
         return [Condition(f"{key} {show(key, value)}", key) for key, value in values.items()]
 
     def brief(self, character: CharacterT, settings: SettingsT) -> list[str]:
@@ -137,6 +159,10 @@ class Ruleset(Generic[CharacterT, SettingsT]):
         """By default, every whole number on the sheet."""
         sheet = self.sheet(character, settings)
         return [Gauge(key, key, value) for key, value in sheet.items() if type(value) is int]
+
+    def out_of_action(self, character: CharacterT) -> bool:
+        """Whether `next up` passes them by. By default, whether they are `down` or `dead`."""
+        return bool(getattr(character, "down", False) or getattr(character, "dead", False))
 
     def scene(self, state: State[CharacterT, SettingsT]) -> Scene | None:
         """The map, for a ruleset in which positions matter."""
@@ -193,8 +219,7 @@ class Ruleset(Generic[CharacterT, SettingsT]):
 
     def definitions(self) -> Iterator[Any]:
         """The classes that the parts define, and every other value that they hold."""
-        shared = map(import_module, _SHARED_PARTS)
-        for module in (*shared, *self.parts, sys.modules[type(self).__module__]):
+        for module in (*SHARED_PARTS, *self.parts, sys.modules[type(self).__module__]):
             for value in vars(module).values():
                 if not isinstance(value, type) or value.__module__ == module.__name__:
                     yield value
@@ -218,7 +243,7 @@ class Ruleset(Generic[CharacterT, SettingsT]):
 
     @cached_property
     def traits(self) -> Keys:
-        return Keys("trait", self.character_type, hidden=(YES_NO, "Kept out of the players' view."))
+        return Keys("trait", self.character_type, **cast.SHARED_TRAITS)
 
     @cached_property
     def settings(self) -> Keys:
@@ -227,7 +252,7 @@ class Ruleset(Generic[CharacterT, SettingsT]):
     @cached_property
     def language(self) -> Language:
         keys = {"traits": self.traits, "settings": self.settings}
-        return Language(self.subclasses(Command), keys)
+        return Language(self.subclasses(Command), keys, (self.attack, *self.other_attacks))
 
     @cached_property
     def entry_decoder(self) -> EntryDecoder:

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command, Pairs, RestOfLine
-from afflict.engine.language.kinds import Choice, Kind, Label, Number
+from afflict.engine.language.free_text import FreeText
+from afflict.engine.language.kinds import Choice, Label, Number
+from afflict.engine.language.late import Thrown
 from afflict.engine.language.presets import check_presets
-from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused
-from afflict.engine.language.words import tidy
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
-from afflict.events.event import AnyState
+from afflict.engine.timekeeping import aim_again
+from afflict.events import daytime
 from afflict.events.shared import Began, DiceModeSet, Noted, RuleChanged, Seeded
 from afflict.events.state import Value, look_up
 
@@ -21,6 +23,13 @@ NOTE = Rule("note", "A note is kept, and changes nothing.", Source.TABLE)
 UNDO = Rule("undo", "An undone command stays on record, and has no effect.", Source.GM)
 
 SettingPairs = Annotated[dict[str, Value], Pairs("settings")]
+
+
+def _check(table: Table[Any, Any], settings: dict[str, Value]) -> None:
+    for key, value in settings.items():
+        if isinstance(value, Thrown):
+            raise Malformed(f"{key}: a setting takes a fixed value, and {value.text} is dice")
+    check_presets(table.ruleset.language, settings, table.state)
 
 
 class Begin(Command):
@@ -34,8 +43,13 @@ class Begin(Command):
         ruleset = table.ruleset
         if table.state.entry or self.name != ruleset.name:
             raise Refused(f"this campaign uses {ruleset.name}; `rule` changes its settings")
-        check_presets(ruleset.language, self.settings, table.state)
-        settings = ruleset.settings.values(table.settings) | self.settings
+        _check(table, self.settings)
+        settings = ruleset.settings.values(table.settings)
+        if table.format == 1:  # It had no time of day.
+            settings = {
+                key: value for key, value in settings.items() if key not in daytime.SETTINGS
+            }
+        settings |= self.settings
         began = Began(ruleset.name, ruleset.version, ALGORITHM, settings, ruleset.package)
         table.emit(began, SETUP)
 
@@ -47,7 +61,7 @@ class Seed(Command):
     seed: Annotated[int, Number(0, limits.SEED)]
 
     def decide(self, table: Table[Any, Any]) -> None:
-        if table.state.names:
+        if table.state.names or table.state.seal:
             raise Refused("the seed cannot change once play has begun; give it on the second line")
         table.emit(Seeded(self.seed), SETUP)
 
@@ -76,35 +90,22 @@ class SetRule(Command):
     def decide(self, table: Table[Any, Any]) -> None:
         if not self.settings:
             raise Malformed("say what to change: rule SETTING=VALUE")
-        check_presets(table.ruleset.language, self.settings, table.state)
+        _check(table, self.settings)
         show, causes = table.ruleset.settings.show_value, {}
         changes = {k: v for k, v in self.settings.items() if v != look_up(table.settings, k)}
         for key, value in (changes or self.settings).items():
             was = show(key, look_up(table.settings, key))
             causes[key] = table.emit(RuleChanged(key, value, was, show(key, value)), HOUSE_RULE)
+        if moved := [causes[key] for key in daytime.SETTINGS if key in causes]:
+            aim_again(table, moved[0])
         table.ruleset.settings_changed(table, causes)
 
 
-class _FreeText(Kind[str]):
-    label = "TEXT"
-
-    def parse(self, word: str, state: AnyState) -> str:
-        if word.count('"') == 2 and word[0] == word[-1] == '"' and "#" in word:
-            word = word[1:-1]
-        if len(word) > limits.NOTE_LETTERS:
-            raise LimitExceeded(f"a note may have at most {limits.NOTE_LETTERS:,} letters")
-        return word
-
-    def show(self, value: str) -> str:
-        loses_a_comment = tidy(value).count("#") != value.count("#")
-        return f'''"{value.replace('"', "'")}"''' if loses_a_comment else value
-
-
 class Note(Command):
-    """Keep a remark or a ruling in the log. Quote it if a word in it starts with #."""
+    """Keep a remark or a ruling in the log, for the GM alone."""
 
-    examples = ("note the bridge is out", 'note "see ruling #3"')
-    text: Annotated[str, _FreeText(), RestOfLine()]
+    examples = ("note the bridge is out", "note see ruling #3")
+    text: Annotated[str, FreeText(private=True), RestOfLine()]
 
     def decide(self, table: Table[Any, Any]) -> None:
         table.emit(Noted(self.text), NOTE)

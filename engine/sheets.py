@@ -3,6 +3,7 @@
 from heapq import nsmallest
 from typing import Any, NamedTuple
 
+from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.refusals import closest, unknown
 from afflict.engine.ruleset import AnyRuleset, Sheet
 from afflict.events.event import AnyState
@@ -16,7 +17,17 @@ class Due(NamedTuple):
 
 
 def sheet_of(ruleset: AnyRuleset, character: Character, state: AnyState) -> Sheet:
-    return ruleset.sheet(character, state.settings) | {"hidden": character.hidden}
+    """The ruleset's own keys, and after them those that every character has."""
+    sheet = ruleset.sheet(character, state.settings)
+    shared = {
+        "hidden": character.hidden,
+        "secret": character.secret,
+        "benched": character.benched,
+        "group": list(character.group) if "group" in ruleset.traits.shared else [],
+        "marks": [mark.label for mark in character.marks.values()],
+        "attack": attacks_of(character),
+    }
+    return sheet | {key: value for key, value in shared.items() if key not in sheet}
 
 
 def flattened(sheet: Sheet) -> dict[str, Any]:
@@ -37,7 +48,11 @@ def read_key(ruleset: AnyRuleset, sheet: Sheet, typed: str) -> tuple[str, Any]:
     if key := by_folded.get(folded(typed)) or by_folded.get(folded(f"{typed}.default")):
         return key, flat[key]
     field, _, row = folded(typed).partition(".")
-    if field in ruleset.open_tables and len(row) > 1 and not closest(row, sheet[field]):
+    if (
+        field in (*ruleset.open_tables, "attack")
+        and len(row) > 1
+        and not closest(row, sheet[field])
+    ):
         return f"{field}.{row}", None
     raise unknown("sheet key", typed, flat)
 

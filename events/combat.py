@@ -35,12 +35,14 @@ class RoundStarted(Event, tag="round_started"):
         combat.round = self.round
         state.time_ms = combat.round_start_ms = self.time_ms
         state.rounds += 1
+        combat.delaying.clear()
 
     def tell(self) -> str:
         return f"Round {self.round} begins."
 
 
 class TurnStarted(About, tag="turn_started"):
+    numberless = True
     place: int
 
     def reduce(self, state: AnyState) -> None:
@@ -54,11 +56,16 @@ class TurnStarted(About, tag="turn_started"):
 
 
 class TurnEnded(About, tag="turn_ended"):
+    def reduce(self, state: AnyState) -> None:
+        if self.who in (delaying := _combat(state).delaying):
+            delaying.remove(self.who)
+
     def tell(self) -> str:
         return f"{self.who}'s turn ends."
 
 
 class Joined(About, tag="joined"):
+    numberless = True
     place: int
 
     def reduce(self, state: AnyState) -> None:
@@ -76,6 +83,11 @@ class Left(About, tag="left"):
         combat = _combat(state)
         combat.order.remove(self.who)
         state.characters[self.who].fighting = False
+        combat.initiative.pop(self.who, None)
+        combat.next_initiative.pop(self.who, None)
+        for names in (combat.next_order, combat.delaying):
+            if self.who in names:
+                names.remove(self.who)
         _find_turn(combat)
 
     def tell(self) -> str:
@@ -83,16 +95,54 @@ class Left(About, tag="left"):
 
 
 class Delayed(About, tag="delayed"):
+    characters = ("after",)
     after: str
 
     def reduce(self, state: AnyState) -> None:
         combat = _combat(state)
         combat.order.remove(self.who)
         combat.order.insert(combat.order.index(self.after) + 1, self.who)
+        if self.who == combat.turn and self.who not in combat.delaying:
+            combat.delaying.append(self.who)
         _find_turn(combat)
 
     def tell(self) -> str:
         return f"{self.who} now goes after {self.after}."
+
+
+class InitiativeSet(About, tag="initiative_set"):
+    numberless = True
+    number: int
+    from_next_round: bool
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        numbers = combat.next_initiative if self.from_next_round else combat.initiative
+        numbers[self.who] = self.number
+
+
+class OrderPlanned(Event, tag="order_planned"):
+    order: tuple[str, ...]
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.next_order, combat.next_initiative = list(self.order), {}
+
+    def tell(self) -> str:
+        return f"From the next round, the order is {joined(self.order)}."
+
+
+class OrderChanged(Event, tag="order_changed"):
+    order: tuple[str, ...]
+
+    def reduce(self, state: AnyState) -> None:
+        combat = _combat(state)
+        combat.order, combat.initiative = list(self.order), combat.next_initiative
+        combat.next_order, combat.next_initiative = [], {}
+        _find_turn(combat)
+
+    def tell(self) -> str:
+        return f"The order is now {joined(self.order)}."
 
 
 class CombatEnded(Event, tag="combat_ended"):

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from afflict.events.event import About, AnyState, Event
+from afflict.events.event import About, AnyState, Event, Rolled
 from afflict.events.state import Identity, Timer, Value, assign
-from afflict.events.wording import duration, folded
+from afflict.events.wording import duration, folded, listed
 
 
 class Began(Event, tag="began"):
@@ -28,6 +28,7 @@ class Began(Event, tag="began"):
 
 
 class Seeded(Event, tag="seeded"):
+    gm_only = True
     seed: int
 
     def reduce(self, state: AnyState) -> None:
@@ -54,10 +55,11 @@ class RuleChanged(Event, tag="rule_changed"):
         assign(state.settings, self.key, self.value)
 
     def tell(self) -> str:
-        return f"House rule: {self.key} {self.was} → {self.now}." * (self.was != self.now)
+        return f"House rule: {self.key} {self.was} → {self.now}." if self.was != self.now else ""
 
 
 class Noted(Event, tag="noted"):
+    gm_only = True
     text: str
 
     def tell(self) -> str:
@@ -67,6 +69,7 @@ class Noted(Event, tag="noted"):
 class Undone(Event, tag="undone"):
     """Folds onto the state from before the command that it takes back."""
 
+    gm_fields = ("spare_identities",)
     entry: int
     redo_restores: int
     spare_identities: tuple[Identity, ...]
@@ -99,7 +102,10 @@ class Added(About, tag="added"):
             assign(character, key, value)
         state.characters[self.who] = character
         state.names[folded(self.who)] = self.who
+        if character.group:
+            state.index_groups(character)
         state.left_in_sight.pop(folded(self.who), None)
+        state.secrets.added(self.who)
 
     def tell(self) -> str:
         return f"{self.who} enters play."
@@ -114,6 +120,8 @@ class TraitSet(About, tag="trait_set"):
 
     def reduce(self, state: AnyState) -> None:
         assign(state.characters[self.who], self.key, self.value)
+        if self.key == "group":
+            state.index_groups(state.characters[self.who])
 
     def tell(self) -> str:
         return f"The GM sets {self.who}'s {self.key}: {self.was} → {self.now}."
@@ -123,13 +131,35 @@ class Removed(About, tag="removed"):
     def reduce(self, state: AnyState) -> None:
         character = state.characters.pop(self.who)
         state.timed.pop(self.who, None)
+        state.secrets.removed(
+            self.who, state.entry, hidden=character.hidden, secret=character.secret is True
+        )
         if not character.hidden:
             state.left_in_sight[folded(self.who)] = character.serial
-        for group in tuple(character.indexes):
-            state.leave_index(character, group)
+        for index in tuple(character.indexes):
+            state.leave_index(character, index)
+        if state.combat and self.who in state.combat.next_order:
+            state.combat.next_order.remove(self.who)
+        for seat in state.seats.values():
+            if self.who in seat.characters:
+                seat.characters.remove(self.who)
 
     def tell(self) -> str:
         return f"{self.who} leaves play."
+
+
+class AmountRolled(Rolled, tag="amount_rolled"):
+    """Dice that a command gave in place of a number. For a wait, `who` is empty."""
+
+    touches = ("{key}",)
+    key: str
+    expression: str
+    total: int
+
+    def tell(self) -> str:
+        shown = "is called" if self.dice.called else f"shows {listed(self.dice.faces[0], ',')}"
+        whose = f" for {self.who}" if self.who else ""
+        return f"{self.expression}{whose} {shown}: {self.total}."
 
 
 class Spared(About, tag="spared"):
@@ -146,6 +176,7 @@ class Spared(About, tag="spared"):
 
 
 class Forced(About, tag="forced"):
+    numberless = True
     obstacle: str
 
     def tell(self) -> str:
@@ -160,6 +191,16 @@ class TimerSet(About, tag="timer_set"):
         state.serial += 1
         state.characters[self.who].timers[self.timer] = Timer(self.due_ms, state.serial, self.cause)
         state.timed[self.who] = self.who
+
+
+class TimerAimed(TimerSet, tag="timer_aimed"):
+    """A timer that waits for a time of day, and so moves when `clock` or `dawn` does."""
+
+    moment: str
+
+    def reduce(self, state: AnyState) -> None:
+        TimerSet.reduce(self, state)
+        state.characters[self.who].aims[self.timer] = self.moment
 
 
 class TimerCancelled(About, tag="timer_cancelled"):

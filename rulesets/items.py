@@ -1,7 +1,7 @@
 """What the rulesets share about things that characters carry."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct, structs
 
@@ -39,10 +39,13 @@ ItemT = TypeVar("ItemT", bound=Item)
 
 
 class Carrier(Character, Generic[ItemT], kw_only=True):
-    items: dict[str, ItemT] = {}
-    """By folded name."""
-    fates: dict[str, str] = {}
-    """How each item that they once had was lost, by folded name."""
+    """A subclass declares these two fields, so that it may have another base with fields too."""
+
+    if TYPE_CHECKING:
+        items: dict[str, ItemT] = {}
+        """By folded name."""
+        fates: dict[str, str] = {}
+        """How each item that they once had was lost, by folded name."""
 
     def item(self, name: str) -> ItemT:
         if item := self.items.get(folded(name)):
@@ -81,6 +84,7 @@ class AboutItem(Mergeable):
 
 
 class Dropped(About, tag="dropped"):
+    numberless = True
     touches = ("items", "coating.{item}")
     item: str
 

@@ -1,11 +1,9 @@
 """The base of all commands, and the marks that shape their grammar."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
-from afflict.events.event import Frozen
-
-if TYPE_CHECKING:
-    from afflict.engine.table import Table
+from afflict.events.event import AnyState, Frozen
 
 
 class Command(Frozen):
@@ -17,13 +15,19 @@ class Command(Frozen):
 
     verb: ClassVar[str]
     examples: ClassVar[tuple[str, ...]] = ()
+    spelled_out_by: ClassVar[tuple[str, ...]] = ()
+    """For an attack: the options that say what it is made with, so that no own attack is meant."""
 
     def __init_subclass__(cls) -> None:
         cls.verb = cls.__dict__.get("verb", cls.__name__.lower())
 
-    def decide(self, table: "Table[Any, Any]") -> None:
+    def decide(self, table: Any) -> None:
         """Emit what follows from the command, or raise `Refused`."""
         raise NotImplementedError
+
+    def in_order(self, members: Sequence[Any], state: AnyState) -> Sequence[Any]:
+        """The order in which it is played for the members of a group."""
+        return members
 
 
 class Positional:
@@ -31,11 +35,14 @@ class Positional:
 
 
 class Pairs:
-    """Marks the dict that takes every other `key=value`, as traits or as settings."""
+    """Marks the dict that takes every other `key=value`, as traits or as settings.
 
-    def __init__(self, of: str) -> None:
-        self.of = of
+    With `changes`, a sign before a number that cannot be negative means a change.
+    """
+
+    def __init__(self, of: str, *, changes: bool = False) -> None:
+        self.of, self.changes = of, changes
 
 
 class RestOfLine:
-    """Marks the only field of a command that takes its line as free text."""
+    """Marks the last field of a command that takes the rest of its line as free text."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
 from afflict.engine.language.kinds import Kind
+from afflict.engine.language.late import Late
 from afflict.engine.language.refusals import Malformed, Refused, shortened, unknown
 from afflict.engine.language.words import quoted
 from afflict.events.event import AnyState
@@ -36,10 +37,18 @@ def find_marker(hint: object, marker: type[T]) -> T | None:
     return None
 
 
-class Keys:
-    """Every field of a struct that is annotated with a kind, and any `extra` ones, with notes."""
+class Shared(NamedTuple):
+    """A key that the engine gives every ruleset. A ruleset's own field of that name comes first."""
 
-    def __init__(self, what: str, struct: type, **extra: tuple[Kind[Any], str]) -> None:
+    kind: Kind[Any]
+    note: str
+    rows: Rows | None = None
+
+
+class Keys:
+    """Every field of a struct that is annotated with a kind, and the `shared` ones, with notes."""
+
+    def __init__(self, what: str, struct: type, **shared: Shared) -> None:
         self.what = what
         self._struct = struct
         self._kinds: dict[str, Kind[Any]] = {}
@@ -49,8 +58,9 @@ class Keys:
                 self._kinds[field] = kind
                 if rows := find_marker(hint, Rows):
                     self._rows[field] = rows
-        self._kinds |= {field: kind for field, (kind, _) in extra.items()}
-        self._extra_notes = {field: note for field, (_, note) in extra.items()}
+        self.shared = {field: key for field, key in shared.items() if field not in self._kinds}
+        self._kinds |= {field: key.kind for field, key in self.shared.items()}
+        self._rows |= {field: key.rows for field, key in self.shared.items() if key.rows}
 
     def __contains__(self, key: str) -> bool:
         return key.partition(".")[0] in self._kinds
@@ -82,10 +92,10 @@ class Keys:
         field, _, row = key.partition(".")
         return field if field in self._rows and row == self._rows[field].bare else key
 
-    def show_value(self, key: str, value: Value) -> str:
-        return "none" if value is None else self.kind(key).show(value)
+    def show_value(self, key: str, value: Value | Late) -> str:
+        return "none" if value is None else self.kind(key).spelling(value)
 
-    def show_pair(self, key: str, value: Value) -> str:
+    def show_pair(self, key: str, value: Value | Late) -> str:
         return f"{quoted(self.show_key(key))}={self.show_value(key, value)}"
 
     def choices(self, state: AnyState) -> Iterator[str]:
@@ -110,7 +120,13 @@ class Keys:
     @cached_property
     def _notes(self) -> dict[str, str]:
         classes = reversed(self._struct.__mro__)
-        return dict(note for each in classes for note in _notes(each)) | self._extra_notes
+        own = dict(note for each in classes for note in _notes(each))
+        return own | {field: key.note for field, key in self.shared.items()}
+
+    def own_values(self, struct: object) -> dict[str, Value]:
+        """As `values`, without the shared keys."""
+        values = self.values(struct).items()
+        return {key: value for key, value in values if key.partition(".")[0] not in self.shared}
 
     def values(self, struct: object) -> dict[str, Value]:
         """Every key's value, with a key for each row of a table."""

@@ -3,6 +3,7 @@
 from afflict.events.wording import YEAR_MS
 
 POOL_DICE = 1_000
+DIE_SIDES = 1_000
 CHARACTERS = 10_000
 POINTS = 1_000_000
 """Hit points, and any other count that a command gives."""

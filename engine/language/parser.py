@@ -1,15 +1,25 @@
 """A ruleset's language: lines to commands, and commands to lines."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.grammar import Grammar
+from afflict.engine.language.grammar import Grammar, Grammars
 from afflict.engine.language.keys import Keys
-from afflict.engine.language.presets import parse_with_presets
-from afflict.engine.language.refusals import Malformed, shortened, unknown
-from afflict.engine.language.words import split_words, tidy
+from afflict.engine.language.nicknames import with_known_names_quoted, with_new_name_quoted
+from afflict.engine.language.own_attacks import OwnAttacks
+from afflict.engine.language.presets import presets_for, read_with_presets
+from afflict.engine.language.refusals import Malformed, only_beginning, shortened
+from afflict.engine.language.words import split_words, straightened, tidy
 from afflict.events.event import AnyState
+
+HIT = "hit"
+_SHORTEST = {"h": HIT, "n": "next up"}
+_QUOTED_OR_ROLLS = re.compile(r'"[^"]*"|(?<![^ ])(?<![,=] )rolls(?![^ =])', re.IGNORECASE)
+_FIRST_WORD = re.compile(r'((?:["“][^"”]*["”]|[^ ])+) *')
 
 
 class Parsed(NamedTuple):
@@ -18,33 +28,72 @@ class Parsed(NamedTuple):
     """The command in its standard spelling, without its dice."""
     rolls: str
     """What followed `rolls`."""
+    repeatable: bool = True
+    """Whether the line reads the same until the cast or the settings change."""
 
 
-class Language:
-    def __init__(self, commands: Iterable[type[Command]], keys: Mapping[str, Keys]) -> None:
-        self.commands = {command.verb: command for command in commands}
-        self._keys = keys
-        self._grammars: dict[str, Grammar] = {}
+class Language(Grammars):
+    """`attacks` are the verbs that an own attack may use. `hit` always means the first."""
+
+    def __init__(
+        self, commands: Iterable[type[Command]], keys: Mapping[str, Keys], attacks: Sequence[str]
+    ) -> None:
+        super().__init__(commands, keys)
+        self._attack = attacks[0]
+        self.own_attacks = OwnAttacks(self, attacks)
 
     def grammar(self, verb: str) -> Grammar:
-        if verb not in self._grammars:
-            if verb == "expect":
-                raise Malformed("`expect` is a check, and makes no entry")
-            if verb not in self.commands:
-                raise unknown("command", verb, sorted([*self.commands, "expect"]))
-            self._grammars[verb] = Grammar(self.commands[verb], self._keys)
-        return self._grammars[verb]
+        if verb == HIT and HIT not in self.commands and self._attack in self.commands:
+            verb = self._attack
+        return super().grammar(verb)
 
-    def parse(self, line: str, state: AnyState) -> Parsed:
+    def parse(self, line: str, state: AnyState, *, short: bool = False) -> Parsed:
+        """With `short`, names, attacks and types may be cut to their beginnings."""
         verb, _, rest = tidy(line).partition(" ")
         if not verb:
             raise Malformed("there is no command on this line")
-        grammar = self.grammar(verb.lower())
-        words, rolls = ([rest] if rest else [], "") if grammar.free_text else split_rolls(rest)
-        if state.settings.preset:
-            return Parsed(*parse_with_presets(grammar, words, state), rolls)
-        command = grammar.parse(words, state)
-        return Parsed(command, grammar.show(command), rolls)
+        verb = verb.lower()
+        grammar = self.grammar(verb)
+        if grammar.free_text:
+            words, rolls = _words_and_text(rest, len(grammar.positional) - 1), ""
+        else:
+            words, rolls = split_rolls(self._with_nicknames(verb, rest, state))
+        attacks = grammar.command.verb == self._attack
+        if attacks and (own := self.own_attacks.read(verb, words, state, short=short)):
+            return Parsed(*own, rolls, repeatable=False)
+        command, text = read_with_presets(grammar, words, state, short=short)
+        if grammar.pairs is self._keys["settings"] and "round" in text:
+            command = _in_its_own_rounds(grammar, command, words, state)
+        # An attack that could be someone's own may mean another thing on another turn.
+        return Parsed(command, text, rolls, not attacks or grammar.required > 2)
+
+    def _with_nicknames(self, verb: str, text: str, state: AnyState) -> str:
+        if ' "' not in text:
+            return text
+        if verb == "add":
+            traits = (field for field, _ in self._keys["traits"].usages())
+            return with_new_name_quoted(text, {"rolls", *traits, *presets_for(verb, state)})
+        return with_known_names_quoted(text, state)
+
+    def whole_verb(self, line: str, other_verbs: Iterable[str] = ()) -> str:
+        """A line whose first word may be a short form, with that word in full."""
+        word, _, rest = line.strip().partition(" ")
+        typed = tidy(word).lower()
+        if not typed:
+            return line
+        if typed == "n" and rest[:1].isdigit():
+            return f"next {rest}"
+        verbs = [*self.commands, HIT, "expect", *other_verbs]
+        verb = _SHORTEST.get(typed) or only_beginning("command", typed, verbs) or word
+        return f"{verb} {rest}".rstrip()
+
+    def spell_out(self, line: str, state: AnyState, other_verbs: Iterable[str] = ()) -> str:
+        """A line with short forms, in full. After one of `other_verbs`, the rest stays as it is."""
+        line = tidy(self.whole_verb(line, other_verbs))
+        if line.partition(" ")[0].lower() not in (*self.commands, HIT):
+            return line
+        parsed = self.parse(line, state, short=True)
+        return f"{parsed.text} rolls {parsed.rolls}" if parsed.rolls else parsed.text
 
     def words_and_rolls(self, command: str) -> tuple[str, str]:
         """A stored command without its dice, and the dice."""
@@ -64,13 +113,34 @@ class Language:
             raise Malformed(problem) from error
 
 
+def _words_and_text(text: str, count: int) -> list[str]:
+    """So many words, and then the rest as one."""
+    words: list[str] = []
+    while len(words) < count and (first := _FIRST_WORD.match(text)):
+        words.append(straightened(first[1]))
+        text = text[first.end() :]
+    return [*words, text] if text else words
+
+
+def _in_its_own_rounds(
+    grammar: Grammar, command: Command, words: list[str], state: AnyState
+) -> Command:
+    """A line that sets the length of a round counts its other rounds in that length."""
+    given: dict[str, Any] = getattr(command, grammar.pairs_field)
+    if not isinstance(length_ms := given.get("round_length"), int):
+        return command
+    settings = replace(state.settings, round_length=length_ms)
+    values = grammar.read(words, replace(state, settings=settings))
+    values[grammar.pairs_field]["round_length"] = length_ms
+    return grammar.command_of(values)
+
+
 def split_rolls(text: str) -> tuple[list[str], str]:
     """The words of a tidy line before `rolls`, and the dice after it."""
-    words = split_words(text)
     if "rolls" in text.lower():
-        for index, word in enumerate(words):
-            if word.lower() == "rolls":
-                if index + 1 == len(words):
+        for match in _QUOTED_OR_ROLLS.finditer(text):
+            if match[0][0] != '"':
+                if not (rolls := text[match.end() :].strip()):
                     raise Malformed("`rolls` needs dice after it, as in rolls 6,5,2 vs 5,5")
-                return words[:index], " ".join(words[index + 1 :])
-    return words, ""
+                return split_words(text[: match.start()]), rolls.replace(" ,", ",")
+    return split_words(text), ""

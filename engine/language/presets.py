@@ -4,12 +4,12 @@ A preset is a setting that holds the words of a command after its first. The log
 so a command that is decided again takes the preset as it then stands.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any
 
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command
-from afflict.engine.language.grammar import Grammar
+from afflict.engine.language.grammar import Grammar, Grammars
 from afflict.engine.language.keys import Rows
 from afflict.engine.language.kinds import Kind, Label, OrNone
 from afflict.engine.language.refusals import (
@@ -17,16 +17,14 @@ from afflict.engine.language.refusals import (
     Malformed,
     Refused,
     closest,
+    only_beginning,
     shortened,
     unknown,
 )
-from afflict.engine.language.words import quoted, split_pair, split_words, unquoted
+from afflict.engine.language.words import in_quotes, quoted, split_words, unquoted
 from afflict.events.event import AnyState
 from afflict.events.state import Value
 from afflict.events.wording import folded
-
-if TYPE_CHECKING:
-    from afflict.engine.language.parser import Language
 
 PREFIX = "preset."
 
@@ -45,7 +43,7 @@ class _Row(Kind[str]):
         return (row for row, words in state.settings.preset.items() if words)
 
 
-class _Words(Kind[str]):
+class Words(Kind[str]):
     """Part of a command, in quotes. A quote inside them is doubled."""
 
     label = '"WORDS"'
@@ -55,19 +53,19 @@ class _Words(Kind[str]):
         if len(word) > limits.NOTE_LETTERS:
             raise LimitExceeded(f"a preset may have at most {limits.NOTE_LETTERS:,} letters")
         if word[:1] == word[-1:] == '"':
-            word = word[1:-1].replace('""', '"')
+            word = unquoted(word)
         if not word.strip():
             raise Malformed("a preset cannot be empty; `none` takes one away")
         return word.strip()
 
     def show(self, value: str) -> str:
-        return f'''"{value.replace('"', '""')}"'''
+        return in_quotes(value)
 
     def continues(self, word: str) -> bool:
         return True
 
 
-Presets = Annotated[dict[str, str | None], OrNone(_Words()), Rows(_Row())]
+Presets = Annotated[dict[str, str | None], OrNone(Words()), Rows(_Row())]
 
 
 def presets_for(verb: str, state: AnyState) -> dict[str, str]:
@@ -75,7 +73,7 @@ def presets_for(verb: str, state: AnyState) -> dict[str, str]:
     return {name: words for (of, _, name), words in rows if of == verb and words}
 
 
-def preset_verbs(language: "Language") -> list[str]:
+def preset_verbs(language: Grammars) -> list[str]:
     """The commands that begin with a name, and go on with something that is no name."""
     return [
         verb
@@ -84,11 +82,12 @@ def preset_verbs(language: "Language") -> list[str]:
         and grammar.required
         and not grammar.positional[0].kind.spans_words
         and (grammar.positional[1:] or grammar.options or grammar.pairs)
+        and not grammar.free_text
         and not any(isinstance(slot.kind, Label) for slot in grammar.positional[1:2])
     ]
 
 
-def check_presets(language: "Language", settings: Mapping[str, Value], state: AnyState) -> None:
+def check_presets(language: Grammars, settings: Mapping[str, Value], state: AnyState) -> None:
     """Refuse any preset among new settings that its command could not read."""
     for key, words in settings.items():
         if key.startswith(PREFIX):
@@ -98,7 +97,7 @@ def check_presets(language: "Language", settings: Mapping[str, Value], state: An
                 raise type(error)(f"{shortened(key)}: {error}") from None
 
 
-def _check(language: "Language", row: str, words: Value, state: AnyState) -> None:
+def _check(language: Grammars, row: str, words: Value, state: AnyState) -> None:
     verb, _, name = row.partition(".")
     if verb not in (verbs := preset_verbs(language)):
         raise unknown("command with presets", verb, verbs)
@@ -116,47 +115,82 @@ def has_meaning(grammar: Grammar, word: str, state: AnyState) -> bool:
     if word in grammar.options or (grammar.pairs and word in grammar.pairs):
         return True
     try:
-        grammar.positional[1].kind.parse(word, state)
+        kind = grammar.positional[1].kind
+        value = kind.parse(word, state)
     except (IndexError, Refused):
         return False
-    return True
+    # A preset may take a word that only stands for another, as `fire` does for `burning`.
+    return not isinstance(value, str) or folded(value) == folded(word)
 
 
-def parse_with_presets(grammar: Grammar, words: list[str], state: AnyState) -> tuple[Command, str]:
+def bare_places(grammar: Grammar, words: list[str]) -> list[int]:
+    """Where the words stand that are no options. The first is the command's subject."""
+    places: list[int] = []
+    for place, word in enumerate(words):
+        filled = grammar.required if places else 0
+        if grammar.option_in(word, words[place + 1 : place + 2], filled) is None:
+            places.append(place)
+    return places
+
+
+def read_with_presets(
+    grammar: Grammar, words: list[str], state: AnyState, *, short: bool
+) -> tuple[Command, str]:
     """A command that may name a preset, and its standard spelling."""
     verb = grammar.command.verb
-    places = [place for place, word in enumerate(words) if not split_pair(word)][:2]
+    presets = presets_for(verb, state) if state.settings.preset and not grammar.free_text else {}
+    places = bare_places(grammar, words) if presets else []
     name = folded(unquoted(words[places[1]])) if places[1:] else ""
-    if preset := state.settings.preset.get(f"{verb}.{name}"):
-        rest = [word for place, word in enumerate(words) if place not in places]
-        return _expand(grammar, words[places[0]], name, split_words(preset), rest, state)
+    if short and name and not places[2:]:
+        name = whole_name(grammar, name, presets, state)
+    if name in presets:
+        subject, rest = words[places[0]], without(words, places[:2])
+        values, spelled = fill_in(grammar, subject, split_words(presets[name]), rest, state, short)
+        return grammar.command_of(values), " ".join([verb, spelled[0], quoted(name), *spelled[1:]])
     try:
-        command = grammar.parse(words, state)
+        values = grammar.read(words, state, short=short)
     except Malformed:
-        guess = closest(name, presets_for(verb, state)) if name else None
+        guess = closest(name, presets) if name else None
         if guess and not has_meaning(grammar, name, state):
             raise unknown("preset", name, [guess]) from None
         raise
-    return command, grammar.show(command)
+    return grammar.command_of(values), grammar.show(grammar.command(**values))
 
 
-def _expand(
-    grammar: Grammar, first: str, name: str, preset: list[str], rest: list[str], state: AnyState
-) -> tuple[Command, str]:
-    values = grammar.read([first, *preset], state)
-    given = grammar.read(rest, state, sum(slot.field in values for slot in grammar.positional))
-    subject = grammar.positional[0]
-    spelled = [subject.kind.show(values[subject.field]), quoted(name), *_spelled(grammar, given)]
+def whole_name(grammar: Grammar, word: str, names: Iterable[str], state: AnyState) -> str:
+    """A command's last word in full, where it may begin one of these names."""
+    own = grammar.positional[1:2] if grammar.required <= 2 else []
+    choices = [*names, *(choice for slot in own for choice in slot.kind.choices(state))]
+    if word in choices or has_meaning(grammar, word, state):
+        return word
+    return only_beginning("name", word, choices) or word
+
+
+def without(words: list[str], places: list[int]) -> list[str]:
+    return [word for place, word in enumerate(words) if place not in places]
+
+
+def fill_in(
+    grammar: Grammar, subject: str, stored: list[str], rest: list[str], state: AnyState, short: bool
+) -> tuple[dict[str, Any], list[str]]:
+    """The fields that stored words give, under the `rest`; and the typed words, spelled out."""
+    field, kind, _ = grammar.positional[0]
+    values = grammar.read([kind.spell_out(subject, state) if short else subject, *stored], state)
+    filled = sum(slot.field in values for slot in grammar.positional)
+    given = grammar.read(rest, state, filled, short=short)
+    spelled = [kind.spelling(values[field]), *_spelled(grammar, given)]
     if grammar.pairs:
         given[grammar.pairs_field] = values[grammar.pairs_field] | given[grammar.pairs_field]
-    return grammar.command(**values | given), " ".join([grammar.command.verb, *spelled])
+    return values | given, spelled
 
 
 def _spelled(grammar: Grammar, given: dict[str, Any]) -> Iterator[str]:
     """Every word that was given, even one that says the default: it overrides the preset."""
-    yield from (kind.show(given[field]) for field, kind, _ in grammar.positional if field in given)
+    for field, kind, _ in grammar.positional:
+        if field in given:
+            yield kind.spelling(given[field])
     if grammar.pairs:
         yield from (grammar.pairs.show_pair(*pair) for pair in given[grammar.pairs_field].items())
     for key, (field, kind, _) in grammar.options.items():
         if field in given:
-            yield f"{key}={kind.show(given[field])}"
+            yield f"{key}={kind.spelling(given[field])}"

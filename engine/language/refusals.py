@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from afflict.engine.language.requests import RollRequest
 from afflict.events.errors import AfflictError
 from afflict.events.wording import folded
-
-if TYPE_CHECKING:
-    from afflict.engine.dice import RollRequest
 
 
 class Refused(AfflictError):
@@ -23,10 +20,14 @@ class BadDice(Refused):
     """The typed dice do not fit the rolls that the rules call for."""
 
 
+class CannotAct(Refused):
+    """The one who was to act is down, dead or held. `force=yes` would allow it."""
+
+
 class RollNeeded(Refused):
     """Dice are manual, and the next roll was not given."""
 
-    def __init__(self, roll: "RollRequest") -> None:
+    def __init__(self, roll: RollRequest) -> None:
         super().__init__(roll)
         self.roll = roll
 
@@ -65,6 +66,21 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 def shortened(text: str) -> str:
     return text if len(text) <= 60 else f"{text[:60]}…"
+
+
+def only_beginning(what: str, word: str, choices: Iterable[str]) -> str | None:
+    """The one choice that `word` is or begins, if any. Raises `Malformed` if there are several."""
+    start, found = folded(word), {}
+    for choice in choices:
+        if (key := folded(choice)) == start:
+            return choice
+        # `Wolf1` is a whole name, and no short form of `Wolf12`.
+        if key.startswith(start) and not (start[-1:] + key[len(start)]).isdigit():
+            found[key] = choice
+    if len(found) > 1:
+        some = ", ".join(islice(found.values(), 40)) + (", …" if len(found) > 40 else "")
+        raise Malformed(f'"{shortened(word)}" could be more than one {what}: {some}')
+    return next(iter(found.values()), None)
 
 
 def unknown(what: str, word: str, choices: Iterable[str], *, fixed: bool = True) -> Refused:

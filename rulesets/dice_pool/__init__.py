@@ -4,7 +4,7 @@ from afflict.engine.ruleset import Condition, Gauge, Reckoning, Scene, Sheet
 from afflict.events.event import Event
 from afflict.events.shared import Spared
 from afflict.events.state import Ref, Value
-from afflict.rulesets import items
+from afflict.rulesets import hit_points, items
 from afflict.rulesets.dice_pool import (
     acid,
     attack,
@@ -28,7 +28,7 @@ from afflict.rulesets.dice_pool.state import Fighter, Gear, Table, World
 class DicePool(items.RulesetWithItems[Fighter, Settings]):
     name = "dice-pool"
     parts = (
-        *(items, gear, positions, health, contest, stacks, attack),
+        *(items, hit_points, gear, positions, health, contest, stacks, attack),
         *(poison, acid, freezing, disease, burning, electricity),
     )
     required_traits = ("hp",)
@@ -39,6 +39,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         "acid 3-10 vs 1-4",
         "disease 4 vs 3 days=14",
     )
+    odds = "afflict.rulesets.dice_pool.odds.questions"
     forecasts = "afflict.rulesets.dice_pool.forecast"
     character_type = Fighter
     settings_type = Settings
@@ -46,7 +47,9 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         "add John hp=30 defense=3 at=0,0",
         "add Wolf hp=11 defense=2 defense.poison=4 count=3",
         'add "Old Troll" hp=60 defense=4 hidden=yes',
+        'add Ogre hp=4d10+8 defense=2 attack.club="blunt 5" group=foes',
         "set John hp=20",
+        "set John hp=+5",
         "rule ties=attacker fire_ignites=yes",
         'rule preset.hit.viper="pierce 4 poison 13"',
         'rule preset.add.wolf="hp=11 defense=2"',
@@ -63,7 +66,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         return sheet.gauges(character)
 
     def scene(self, state: World) -> Scene:
-        cast = state.characters.values()
+        cast = [who for who in state.characters.values() if not who.benched]
         return Scene(
             {who.name: who.at for who in cast if who.at},
             state.settings.reach,
@@ -88,11 +91,10 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
         return super().describe_timer(character, key)
 
     def complete_traits(self, traits: dict[str, Value]) -> dict[str, Value]:
-        full = traits.get("hp", traits.get("max_hp"))
-        return traits if full is None else {"hp": full, "max_hp": full} | traits
+        return hit_points.complete_traits(traits)
 
     def traits_set(self, table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
-        health.follow_traits(table, who, causes)
+        health.HIT_POINTS.follow_traits(table, who, causes)
         positions.follow_traits(table, who, causes)
         disease.follow_traits(table, who, causes)
 

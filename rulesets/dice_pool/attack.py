@@ -35,7 +35,11 @@ class Attacked(About, tag="attacked"):
 
 
 class Hit(Command):
-    """Attack each target in turn. A second part is rolled only if the first did damage."""
+    """Attack each target in turn. A second part is rolled only if the first did damage.
+
+    With no type and dice, it is an own attack of whoever is named with by=, or whose turn it is.
+    `defense=` stands for the targets' defense dice in this hit alone.
+    """
 
     examples = (
         "hit John poison 5 by=Archer rolls 5,3,6,1,1 vs 6,6,2",
@@ -52,6 +56,8 @@ class Hit(Command):
     skill: Positive | None = None
     on: Annotated[tuple[str, ...] | None, ListOf(ITEM)] = None
     force: Yes = False
+    defense: Annotated[int | None, Number(0, limits.POOL_DICE)] = None
+    secret: Yes = False
 
     def decide(self, table: Table) -> None:
         targets = [table[name] for name in self.targets]
@@ -59,18 +65,25 @@ class Hit(Command):
         if self.by:
             attacker = table[self.by]
             table.require(attacker, attacker.obstacle("combat", table.settings), force=self.force)
-        identity = table.identify(f"hit {self.targets[0]} {self.effect}")
         for target in targets:
-            key = f"{identity}/{folded(target.name)}"
-            wounded, cause = self._strike(table, target, self.effect, self.dice, key, None)
-            if not self.then or not self.then_dice:
-                continue
-            if wounded:
-                key += "/again" * (self.then == self.effect)
-                self._strike(table, target, self.then, self.then_dice, key, cause)
-            else:
-                keys = (EFFECTS[self.then].sheet_key,)
-                table.spare(target, f"no wound, so no {self.then}", keys, NEEDS_WOUND, cause)
+            identity = table.identify(f"hit {target.dice_name} {self.effect}")
+            table.happen(self._first_part, target, f"{identity}/{target.dice_name}")
+
+    def _first_part(self, table: Table, target: Fighter, key: str) -> None:
+        wounded, cause = self._strike(table, target, self.effect, self.dice, key, None)
+        if self.then:
+            table.happen(self._second_part, target, key, wounded, cause)
+
+    def _second_part(
+        self, table: Table, target: Fighter, key: str, wounded: bool, cause: Ref
+    ) -> None:
+        assert self.then and self.then_dice
+        if wounded:
+            key = f"{key}/again" if self.then == self.effect else key
+            self._strike(table, target, self.then, self.then_dice, key, cause)
+        else:
+            keys = (EFFECTS[self.then].sheet_key,)
+            table.spare(target, f"no wound, so no {self.then}", keys, NEEDS_WOUND, cause)
 
     def _check(self, targets: list[Fighter]) -> None:
         effects = (self.effect, self.then) if self.then else (self.effect,)
@@ -85,7 +98,8 @@ class Hit(Command):
                 targets[0].item(item)
         for target in targets:
             for effect in effects:
-                defense_against(target, effect)
+                if self.defense is None or EFFECTS[effect].lingering:
+                    defense_against(target, effect)
 
     def _strike(
         self, table: Table, target: Fighter, effect: str, dice: int, key: str, cause: Ref | None
@@ -93,7 +107,9 @@ class Hit(Command):
         """Whether it did damage, and the last event of that."""
         key, (follow, _, sheet_key, _) = f"{key}/{effect}", EFFECTS[effect]
         cause = table.emit(Attacked(target.name, self.by, effect, dice), ATTACK, cause)
-        damage, cause = contest(table, target, effect, dice, key, cause, by=self.by)
+        damage, cause = contest(
+            table, target, effect, dice, key, cause, by=self.by, defense=self.defense
+        )
         if damage:
             cause = hurt(table, target, damage, ATTACK, cause)
             if follow:

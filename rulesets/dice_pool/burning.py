@@ -1,7 +1,7 @@
 """Fire catches on flammable items, and hurts their bearer and everyone near, with no roll."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Name, Yes
+from afflict.engine.language.kinds import Each, Name, Yes
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
@@ -114,13 +114,21 @@ def fire_ticks(table: Table, bearer: Fighter, tag: str, cause: Ref) -> None:
     table.start(fire_ticks, bearer, settings.round_length, ticked)
     hurt(table, bearer, settings.fire_damage, FIRE, ticked)
     for neighbour in standing_neighbours(table, bearer):
-        spread = table.emit(FireSpread(neighbour.name, bearer.name), FIRE, ticked)
-        scorched = hurt(table, neighbour, settings.fire_damage, FIRE, spread)
-        if settings.fire_ignites:
-            _light(table, neighbour, SPREADING, scorched)
+        table.happen(_spread, bearer, neighbour, ticked)
+    table.happen(_burn_up, bearer, ticked)
+
+
+def _spread(table: Table, bearer: Fighter, neighbour: Fighter, cause: Ref) -> None:
+    spread = table.emit(FireSpread(neighbour.name, bearer.name), FIRE, cause)
+    scorched = hurt(table, neighbour, table.settings.fire_damage, FIRE, spread)
+    if table.settings.fire_ignites:
+        _light(table, neighbour, SPREADING, scorched)
+
+
+def _burn_up(table: Table, bearer: Fighter, cause: Ref) -> None:
     for item in burning_items(bearer):
-        if item.fire_ticks >= settings.burn_rounds:
-            destroy(table, bearer, item, "fire", BURNING_UP, ticked)
+        if item.fire_ticks >= table.settings.burn_rounds:
+            destroy(table, bearer, item, "fire", BURNING_UP, cause)
 
 
 def burn_out(table: Table, bearer: Fighter, lost: Gear, cause: Ref) -> None:
@@ -135,7 +143,7 @@ class Extinguish(Command):
     """Put out someone's fire. Whoever does it needs a non-combat action."""
 
     examples = ("extinguish Tor", "extinguish Tor by=Ila")
-    who: Name
+    who: Each
     by: Name | None = None
     force: Yes = False
 

@@ -30,6 +30,7 @@ UNGUARDED = Rule(
 )
 
 _SHARED_DEFENSE = {"poison": "disease", "disease": "poison"}
+_AT_STAKE = {"disease": ["max_hp"], "freezing": []}
 _LONGEST_PAIRING = 20
 
 
@@ -61,14 +62,19 @@ class Contest(Rolled, tag="contest"):
 
     def sheet_keys(self) -> list[str]:
         # A roll with successes is reached through what it caused.
-        return [] if self.successes else ["hp", self.effect]
+        if self.successes:
+            return []
+        at_stake = _AT_STAKE.get(self.effect, ["hp"]) if self.lingering else ["hp"]
+        return [*at_stake, self.effect]
 
     def tell(self) -> str:
         attack, defense = (sorted(pool, reverse=True) for pool in self.dice.faces)
         what = f"{self.effect.capitalize()} on {self.who}"
         if self.lingering:
             what = f"{self.who}'s {self.effect} rolls"
-        if not attack:
+        if called := self.dice.called:
+            pairing = f"{wording.dice(called.pools[0])} vs {called.pools[1]}, called"
+        elif not attack:
             pairing = f"unseen dice vs {wording.listed(defense, ',')}"
         elif len(attack) > _LONGEST_PAIRING:
             pairing = f"{len(attack)} dice vs {len(defense)}"
@@ -113,16 +119,22 @@ def contest(
     cause: Ref | None,
     *,
     by: str | None = None,
-    lingering: bool = False,
+    defense: int | None = None,
+    lingering: str = "",
 ) -> tuple[int, Ref]:
-    """Roll an attack against someone's defense. Gives the successes, and the event."""
+    """Roll an attack against someone's defense. Gives the successes, and the event.
+
+    For a stack's own roll, `lingering` is what to call that stack.
+    """
     settings, name = table.settings, defender.name
-    label = f"{name}'s {effect}" if lingering else f"{effect} on {name}"
-    defense = defense_against(defender, effect)
-    rolled = table.roll(name, label, key, settings.die_sides, dice, defense, by=by)
+    label = f"{name}'s {lingering}" if lingering else f"{effect} on {name}"
+    if defense is None:
+        defense = defense_against(defender, effect)
+    results = max(dice - defense, 0), dice
+    rolled = table.roll(name, label, key, settings.die_sides, dice, defense, by=by, results=results)
     ties_hit = settings.ties == "attacker"
-    won, tied = pair_off(*rolled.faces)
+    won, tied = (rolled.called.result, 0) if rolled.called else pair_off(*rolled.faces)
     score = won + tied * ties_hit
     unguarded = not defender.actions_left(settings)["defensive"]
-    event = Contest(name, rolled, by, effect, lingering, score, ties_hit, unguarded)
+    event = Contest(name, rolled, by, effect, bool(lingering), score, ties_hit, unguarded)
     return score, table.emit(event, UNGUARDED if unguarded else TIE if tied else CONTEST, cause)

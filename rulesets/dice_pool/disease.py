@@ -5,7 +5,7 @@ from afflict.events import wording
 from afflict.events.event import About, Shift
 from afflict.events.state import Ref
 from afflict.rulesets.dice_pool.contest import defense_against, find_defense
-from afflict.rulesets.dice_pool.health import settle
+from afflict.rulesets.dice_pool.health import HIT_POINTS
 from afflict.rulesets.dice_pool.stacks import UNBEATABLE, leave_stack
 from afflict.rulesets.dice_pool.state import (
     EFFECTS,
@@ -65,7 +65,8 @@ def infect(table: Table, wound: Wound) -> None:
 
 def waste(table: Table, victim: Fighter, successes: int, rule: Rule, cause: Ref) -> None:
     after = max(victim.max_hp - table.settings.disease_loss, 0)
-    settle(table, victim, table.emit(Wasted(victim.name, victim.max_hp, after), rule, cause))
+    wasted = table.emit(Wasted(victim.name, victim.max_hp, after), rule, cause)
+    HIT_POINTS.settle(table, victim, wasted)
     table.alarm()
 
 

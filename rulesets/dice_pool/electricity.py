@@ -1,7 +1,5 @@
 """Electricity arcs from one victim to the next, until somebody saves or nobody is in reach."""
 
-from itertools import count
-
 from afflict.engine.rule import Rule
 from afflict.events import wording
 from afflict.events.event import About, Rolled
@@ -54,20 +52,23 @@ def _pick(
 
 
 def arc(table: Table, wound: Wound) -> None:
-    struck, dice, cause = wound.victim, wound.damage, wound.cause
-    # Every hop takes hit points, and the down are passed by, so it always ends.
-    for hop in count(1):
-        in_reach = standing_neighbours(table, struck)
-        if not in_reach:
-            table.spare(struck, "nobody in reach for the arc", ("hp",), REACH, cause)
-            return
-        target, cause = _pick(table, struck, in_reach, f"{wound.key}/pick{hop}", cause)
-        cause = table.emit(Arced(target.name, struck.name, dice), ARC, cause)
-        key = f"{wound.key}/arc{hop}/{wording.folded(target.name)}"
-        dice, cause = contest(table, target, wound.effect, dice, key, cause)
-        if not dice:
-            return
-        struck, cause = target, hurt(table, target, dice, ARC, cause)
+    table.happen(_hop, wound, 1)
+
+
+def _hop(table: Table, wound: Wound, hop: int) -> None:
+    """Each hop schedules the next. It takes hit points and passes the down by, so the arc ends."""
+    struck = wound.victim
+    in_reach = standing_neighbours(table, struck)
+    if not in_reach:
+        table.spare(struck, "nobody in reach for the arc", ("hp",), REACH, wound.cause)
+        return
+    target, cause = _pick(table, struck, in_reach, f"{wound.key}/pick{hop}", wound.cause)
+    cause = table.emit(Arced(target.name, struck.name, wound.damage), ARC, cause)
+    key = f"{wound.key}/arc{hop}/{target.dice_name}"
+    damage, cause = contest(table, target, wound.effect, wound.damage, key, cause)
+    if damage:
+        cause = hurt(table, target, damage, ARC, cause)
+        table.happen(_hop, wound._replace(victim=target, damage=damage, cause=cause), hop + 1)
 
 
 EFFECTS["electricity"] = Effect(arc)

@@ -1,7 +1,7 @@
 """Freezing takes actions away, until it is beaten, warmed or runs out."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Name
+from afflict.engine.language.kinds import Each
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
 from afflict.rulesets.dice_pool.settings import Settings
@@ -53,7 +53,7 @@ class Warm(Command):
     """End all of someone's freezing."""
 
     examples = ("warm Tor",)
-    who: Name
+    who: Each
 
     def decide(self, table: Table) -> None:
         remedy(table, table[self.who], "freezing", "is warmed away", WARM)

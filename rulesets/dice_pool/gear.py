@@ -1,7 +1,7 @@
 """Items: giving them, and destroying them."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Flag, Name
+from afflict.engine.language.kinds import Each, Flag
 from afflict.engine.rule import Rule
 from afflict.events.event import About
 from afflict.events.state import Ref
@@ -56,7 +56,7 @@ class Give(Command):
     """Give someone an item that fire or acid may reach."""
 
     examples = ("give Tor cloak flammable magical", "give Tor flask acidproof")
-    who: Name
+    who: Each
     item: NewItemName
     flammable: Flag = False
     acidproof: Flag = False

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Choice, Name, Positive
+from afflict.engine.language.kinds import Choice, Each, Positive
 from afflict.engine.rule import Rule
 from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.health import hurt
@@ -29,7 +29,7 @@ class Cure(Command):
     """End all of someone's poison or disease, or one stack of it, counted from the oldest."""
 
     examples = ("cure John poison", "cure John disease stack=2")
-    who: Name
+    who: Each
     effect: Annotated[str, Choice("curable effect", "poison", "disease")]
     stack: Positive | None = None
 

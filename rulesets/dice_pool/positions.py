@@ -5,7 +5,7 @@ from itertools import product
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import NAME, ListOf, Name, OrNone
+from afflict.engine.language.kinds import NAME, Each, ListOf, OrNone
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Event
 from afflict.events.state import Ref
@@ -87,6 +87,8 @@ def neighbours(
 
     `examine` is told how many had to be looked through.
     """
+    if who.benched:
+        return []
     near: dict[int, Fighter] = {}
     for group in who.indexes:
         if group.startswith(_HUDDLE):
@@ -100,7 +102,7 @@ def neighbours(
             if at and (at[0] - x) ** 2 + (at[1] - y) ** 2 + (at[2] - z) ** 2 <= limit:
                 near[other.serial] = other
     near.pop(who.serial, None)
-    return [near[serial] for serial in sorted(near)]
+    return [near[serial] for serial in sorted(near) if not near[serial].benched]
 
 
 def huddles(state: World) -> list[list[str]]:
@@ -121,7 +123,7 @@ class Move(Command):
     """Put someone at a position, in metres, or take them off the map with `none`."""
 
     examples = ("move Tor 1.5,0", "move Bat 1,1,2.5")
-    who: Name
+    who: Each
     to: Annotated[Position | None, OrNone(PLACE)]
 
     def decide(self, table: Table) -> None:
@@ -142,7 +144,7 @@ class Apart(Command):
     """Undo `near` for one character. A position on the map still counts."""
 
     examples = ("apart Bo",)
-    who: Name
+    who: Each
 
     def decide(self, table: Table) -> None:
         table.emit(SetApart(self.who), POSITION)

@@ -9,10 +9,13 @@ from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.burning import NO_SPREADING, FireTicked
 from afflict.rulesets.dice_pool.electricity import Arced
 from afflict.rulesets.dice_pool.freezing import SLOWING, initiative_penalty
-from afflict.rulesets.dice_pool.health import DOWN
+from afflict.rulesets.dice_pool.health import DOWN, HIT_POINTS
 from afflict.rulesets.dice_pool.positions import REACH, neighbours
 from afflict.rulesets.dice_pool.settings import DISTANCE, Settings
 from afflict.rulesets.dice_pool.state import Fighter, World
+
+_NEAR_MISS_REACHES = 3
+"""Nobody asks why harm missed them from farther away than this."""
 
 
 def reckon(who: Fighter, settings: Settings, key: str) -> Reckoning | None:
@@ -26,10 +29,7 @@ def reckon(who: Fighter, settings: Settings, key: str) -> Reckoning | None:
     if key == "initiative_penalty":
         text = f"With {freezes}, the penalty is {initiative_penalty(who, settings)}."
         return Reckoning(text, SLOWING, ("freezing",))
-    if key == "down" or (key == "hp" and who.down):
-        text = f"At {counted(who.hp, 'hit point')}, they are {'down' if who.down else 'up'}."
-        return Reckoning(text, DOWN, ("hp",))
-    return None
+    return HIT_POINTS.reckon(who, key)
 
 
 def passed_by(event: Event, who: Fighter, state: World) -> Spared | None:
@@ -47,7 +47,13 @@ def passed_by(event: Event, who: Fighter, state: World) -> Spared | None:
     if source is None or name == who.name:
         return None
     if all(other.name != who.name for other in neighbours(state, source)):
-        reason = f"out of reach of {harm}, {_how_far(source, who, state.settings)}"
+        gap_mm, reach_mm = _gap_mm(source, who), state.settings.reach
+        if who.benched or gap_mm is None or gap_mm > _NEAR_MISS_REACHES * reach_mm:
+            return None
+        reason = (
+            f"out of reach of {harm}, "
+            f"{DISTANCE.show(gap_mm)} m away with a reach of {DISTANCE.show(reach_mm)} m"
+        )
         return Spared(who.name, keys, reason, rule=REACH.id)
     if who.down:
         return Spared(who.name, keys, f"down, so {harm} passes them by", rule=DOWN.id)
@@ -57,9 +63,9 @@ def passed_by(event: Event, who: Fighter, state: World) -> Spared | None:
     return None
 
 
-def _how_far(one: Fighter, other: Fighter, settings: Settings) -> str:
+def _gap_mm(one: Fighter, other: Fighter) -> int | None:
+    """Rounded up, so that a miss never reads as the reach itself."""
     if not one.at or not other.at:
-        return "not being near them"
+        return None
     squared = sum((a - b) ** 2 for a, b in zip(one.at, other.at, strict=True))
-    gap_mm = isqrt(squared - 1) + 1  # Rounded up, so that a miss never reads as the reach itself.
-    return f"{DISTANCE.show(gap_mm)} m away with a reach of {DISTANCE.show(settings.reach)} m"
+    return isqrt(squared - 1) + 1 if squared else None

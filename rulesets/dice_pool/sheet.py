@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from afflict.engine.language.command import Command
 from afflict.engine.ruleset import Condition, Gauge, Sheet
 from afflict.events.wording import counted, listed, spoken
-from afflict.rulesets.dice_pool.acid import Wash
+from afflict.rulesets import hit_points
+from afflict.rulesets.dice_pool.acid import Wash, has_acid
 from afflict.rulesets.dice_pool.burning import Extinguish, burning_items
 from afflict.rulesets.dice_pool.freezing import Warm, initiative_penalty
 from afflict.rulesets.dice_pool.poison import Cure
@@ -46,22 +47,22 @@ def values(who: Fighter, settings: Settings) -> Sheet:
 
 def gauges(who: Fighter) -> list[Gauge]:
     return [
-        Gauge("hp", "hit points", who.hp, most=who.max_hp, fuller="better"),
+        hit_points.gauge(who),
         Gauge("max_hp", "maximum hit points", who.max_hp),
         Gauge("poison", "poison dice", sum(each.dice for each in who.stacks_of("poison").values())),
     ]
 
 
 def conditions(who: Fighter, settings: Settings) -> Iterator[Condition]:
-    yield Condition(f"hp {who.hp}/{who.max_hp}", "hp")
-    if who.down:
-        yield Condition("down", "down", grave=True)
+    yield from hit_points.conditions(who)
     for effect, dice in _stack_dice(who).items():
         if dice:
             remedy = _REMEDIES.get(effect)
             yield Condition(
                 f"{effect} {spoken(dice)}", effect, remedy(who.name) if remedy else None
             )
+    if splashed := [item.name for item in who.items.values() if has_acid(who, item)]:
+        yield Condition(f"acid on {listed(splashed)}", "destroyed", Wash(who.name))
     if alight := [item.name for item in burning_items(who)]:
         helper = "by" if who.obstacle("non_combat", settings) else None
         yield Condition(

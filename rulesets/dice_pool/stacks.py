@@ -155,9 +155,14 @@ def reschedule(table: Table, victim: Fighter, cause: Ref) -> None:
 
 
 def roll_at_turn(table: Table, victim: Fighter) -> None:
-    for number, stack in list(victim.stacks.items()):
-        if not victim.down and stack.round < table.state.rounds and waits_for_turn(victim, stack):
-            _roll(table, victim, number, stack.cause)
+    for number, stack in victim.stacks.items():
+        if stack.round < table.state.rounds and waits_for_turn(victim, stack):
+            table.happen(_roll_if_up, victim, number)
+
+
+def _roll_if_up(table: Table, victim: Fighter, number: int) -> None:
+    if not victim.down:
+        _roll(table, victim, number, victim.stacks[number].cause)
 
 
 @timer(STACK_TIMING, "{} rolls")
@@ -179,7 +184,10 @@ def _roll(table: Table, victim: Fighter, number: int, cause: Ref | None) -> None
     stack = victim.stacks[number]
     rule, harm, interval_ms = _lingering(stack.effect)
     key = f"{stack.key}/{stack.rolls + 1}"
-    score, rolled = contest(table, victim, stack.effect, stack.dice, key, cause, lingering=True)
+    called = stack.effect
+    if victim.stack_counts[stack.effect] > 1:
+        called += f", stack {number}"
+    score, rolled = contest(table, victim, stack.effect, stack.dice, key, cause, lingering=called)
     if not score:
         end_stack(table, victim, number, "is beaten", rule, rolled)
         return

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from afflict.engine.language import limits
 from afflict.engine.language.keys import Rows
-from afflict.engine.language.kinds import Count, Kind, Number, OrNone
+from afflict.engine.language.kinds import Kind, Number, OrNone
 from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.rule import Rule
 from afflict.engine.table import Table as AnyTable
@@ -15,6 +15,7 @@ from afflict.events.event import AnyState
 from afflict.events.state import Ref, State
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.settings import ACTION_KIND, ACTION_KINDS, Metres, Settings
+from afflict.rulesets.hit_points import Mortal
 from afflict.rulesets.items import Carrier, Item
 
 Position = tuple[int, ...]
@@ -36,11 +37,17 @@ class Place(Kind[Position]):
 
 class EffectName(Kind[str]):
     label = "TYPE"
+    _ALIASES = {
+        **dict.fromkeys(("frost", "cold"), "freezing"),
+        **{"fire": "burning", "lightning": "electricity"},
+        **{"piercing": "pierce", "slashing": "slash", "bludgeoning": "blunt"},
+    }
 
     def parse(self, word: str, state: AnyState) -> str:
-        if folded(word) not in EFFECTS:
+        name = self._ALIASES.get(folded(word), folded(word))
+        if name not in EFFECTS:
             raise unknown("type of attack", word, EFFECTS)
-        return folded(word)
+        return name
 
     def choices(self, state: AnyState) -> Iterable[str]:
         return EFFECTS
@@ -71,11 +78,7 @@ class Stack(Struct, array_like=True):
     cause: Ref | None
 
 
-class Fighter(Carrier[Gear], kw_only=True):
-    hp: Count = 0
-    """Hit points. At 0 they are down."""
-    max_hp: Count = 0
-    """The most that healing can bring them to. By default, the hp that they were added with."""
+class Fighter(Mortal, Carrier[Gear], kw_only=True):
     defense: Annotated[
         dict[str, int | None], OrNone(Number(0, limits.POOL_DICE)), Rows(EFFECT_NAME, "default")
     ] = {}
@@ -86,7 +89,8 @@ class Fighter(Carrier[Gear], kw_only=True):
         default_factory=lambda: dict.fromkeys(ACTION_KINDS, 1)
     )
     """How many actions of a kind they have, before any freezing."""
-    down: bool = False
+    items: dict[str, Gear] = {}
+    fates: dict[str, str] = {}
     stacks: dict[int, Stack] = {}
     """By number, oldest first."""
     stack_counts: dict[str, int] = {}

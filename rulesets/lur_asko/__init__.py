@@ -4,10 +4,12 @@ from afflict.engine.ruleset import Condition, Gauge, Reckoning, Sheet
 from afflict.events.state import Ref
 from afflict.rulesets import items
 from afflict.rulesets.lur_asko import (
+    ammunition,
     attack,
     coating,
     degrees,
     delivery,
+    handing,
     life,
     pools,
     resistances,
@@ -20,10 +22,14 @@ from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
 
 class LurAsko(items.RulesetWithItems[Creature, Settings]):
     name = "lur-asko"
-    parts = (items, attack, delivery, resistances, pools, degrees, life, weapons, coating)
+    parts = (
+        *(items, attack, delivery, resistances, pools, degrees, life),
+        *(weapons, coating, ammunition, handing),
+    )
     required_traits = ("injury_factor",)
-    open_tables = ("coating",)
+    open_tables = ("coating", "ammunition")
     odds_examples = ("coat 12", "coat 12 kind=arrow proficient=yes")
+    odds = "afflict.rulesets.lur_asko.odds"
     forecasts = "afflict.rulesets.lur_asko.forecast"
     character_type = Creature
     settings_type = Settings
@@ -31,6 +37,7 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
         "add Kesh injury_factor=10 species=dryad",
         "add Boar injury_factor=8 edible=yes count=3",
         "add D'Arcy injury_factor=9 int=12 coins=200 hidden=yes",
+        'add Adder injury_factor=4 attack.bite="A40/B20" group=foes',
         "set Kesh breath=2m",
         "rule half_life.C=12h",
         "rule statuses.B.1=weakened",

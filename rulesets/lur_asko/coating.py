@@ -9,6 +9,7 @@ from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Rolled
 from afflict.events.wording import folded
 from afflict.rulesets.items import ItemName
+from afflict.rulesets.lur_asko.ammunition import set_one_aside
 from afflict.rulesets.lur_asko.delivery import dose
 from afflict.rulesets.lur_asko.settings import Points, Settings, Shorthand, shorthand
 from afflict.rulesets.lur_asko.state import Creature, Modifier, Table, Weapon, World
@@ -70,9 +71,10 @@ class CoatingRolled(Rolled, tag="coating_rolled"):
         target = self.intellect + self.bonus + self.modifier
         extras = "".join(f" {extra:+}" for extra in (self.bonus, self.modifier) if extra)
         result = f"{'succeeds' if self.margin >= 0 else 'fails'} by {abs(self.margin)}"
+        shows = "is called as" if self.dice.called else "shows"
         notes = ["hindered"] * self.hindered + ["a slowing major action"] * self.in_combat
         return (
-            f"{self.who} tries to coat the {self.item}: d{self.dice.sides} shows "
+            f"{self.who} tries to coat the {self.item}: d{self.dice.sides} {shows} "
             f"{target - self.margin} against TN {target} (INT {self.intellect}{extras}), and "
             f"{result}{''.join(f'; {note}' for note in notes)}."
         )
@@ -123,7 +125,7 @@ class Coat(Command):
         if poisoner.int is None:
             raise Refused(f"{self.who} has no int to roll against; `set` it with int=N")
 
-        key = f"{table.identify(f'coat {self.who} {self.item}')}/{folded(self.who)}"
+        key = f"{table.identify(f'coat {poisoner.dice_name} {self.item}')}/{poisoner.dice_name}"
         label = f"{self.who} coating the {weapon.name}"
         dice = table.roll(self.who, label, key, die_for(weapon.kind, settings), 1)
         terms = poisoner.int, poisoner.coat_bonus, self.modifier
@@ -134,6 +136,8 @@ class Coat(Command):
 
         coated, container_kept, mishap = outcome(margin, poisoner.proficient, settings)
         if coated:
+            if weapon.count:
+                weapon = set_one_aside(table, poisoner, weapon, rolled)
             rule = MIXING if len(points) > 1 else COATING
             applied = table.emit(Coated(self.who, weapon.name, points), rule, rolled)
             table.start(wears_off, poisoner, settings.coating_lasts, applied, weapon.name)

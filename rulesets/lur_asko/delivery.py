@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Targets
+from afflict.engine.language.kinds import Targets, Yes
 from afflict.engine.language.refusals import LimitExceeded
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
@@ -101,7 +101,8 @@ class Dose(Command):
     examples = ("dose Kesh,Willow A40/B20",)
     targets: Targets
     poison: Poison
+    secret: Yes = False
 
     def decide(self, table: Table) -> None:
         for name in self.targets:
-            dose(table, table[name], self.poison, DOSE, None)
+            table.happen(dose, table[name], self.poison, DOSE, None)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Label, Name
+from afflict.engine.language.kinds import Each, Label
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About
@@ -169,7 +169,7 @@ class Kill(Command):
     """Someone dies. `cause=air` while they are breathless is final."""
 
     examples = ("kill Boar", "kill Diver cause=air")
-    who: Name
+    who: Each
     cause: Annotated[str | None, Label("CAUSE", caseless=True)] = None
 
     def decide(self, table: Table) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Name
+from afflict.engine.language.kinds import Each
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About, Shift
@@ -127,7 +127,7 @@ class Treat(Command):
     """Remove points of poison. A bare type removes all of it."""
 
     examples = ("treat Kesh A20", "treat Kesh A/B")
-    who: Name
+    who: Each
     poison: Annotated[Points, Shorthand(bare=True)]
 
     def decide(self, table: Table) -> None:
@@ -148,7 +148,7 @@ class Revive(Command):
     """Bring someone back to life. Their poison starts to wear off again."""
 
     examples = ("revive Kesh",)
-    who: Name
+    who: Each
 
     def decide(self, table: Table) -> None:
         who = table[self.who]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Label, ListOf, Name, Time
+from afflict.engine.language.kinds import Each, Label, ListOf, Time
 from afflict.engine.language.refusals import unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer
@@ -85,7 +85,7 @@ class Resist(Command):
     """Someone takes only this share of poison. Over 100% is a weakness."""
 
     examples = ("resist Willow 50% name=elixir for=1h", "resist Kesh 200% type=A")
-    who: Name
+    who: Each
     percent: Share
     type: Annotated[tuple[str, ...], ListOf(TYPE, least=1)] = TYPES
     for_: Time | None = None
@@ -104,7 +104,7 @@ class Unresist(Command):
     """End a resistance: the oldest, if several share the name."""
 
     examples = ("unresist Willow elixir",)
-    who: Name
+    who: Each
     name: Annotated[str, _HeldResistance("NAME", caseless=True), Positional()] = "resistance"
 
     def decide(self, table: Table) -> None:

@@ -6,8 +6,10 @@ from functools import lru_cache
 from afflict.engine.ruleset import Condition, Gauge, Sheet
 from afflict.rulesets.lur_asko.degrees import effects_given
 from afflict.rulesets.lur_asko.pools import Revive, Treat
+from afflict.rulesets.lur_asko.resistances import Unresist
 from afflict.rulesets.lur_asko.settings import TYPES, Settings, shorthand
 from afflict.rulesets.lur_asko.state import Creature
+from afflict.rulesets.lur_asko.weapons import Clean
 
 _PLAIN_TRAITS = (
     *("injury_factor", "species", "organic", "venomous", "breath"),
@@ -25,9 +27,11 @@ def values(who: Creature, settings: Settings) -> Sheet:
         "dead": who.dead,
         "revivable": who.revivable,
         "edible": who.edible,
+        "damage": who.damage,
         "coins": who.coins,
         "containers": dict(who.containers),
         "coating": {weapon.name: shorthand(weapon.coating) or None for weapon in carried},
+        "ammunition": {weapon.name: weapon.count for weapon in carried if weapon.count},
         "items": [weapon.name for weapon in carried],
         "resistances": [resistance.name for resistance in who.resistances.values()],
         "coat_amount": who.coat_amount or settings.coat_amount,
@@ -72,9 +76,17 @@ def conditions(who: Creature, settings: Settings) -> Iterator[Condition]:
     if not poisoned and not who.dead:
         yield Condition("no poison", "statuses")
     yield from (Condition(status, "statuses") for status in who.statuses)
+    if who.damage:
+        yield Condition(f"damage {who.damage}", "damage")
     for resistance in who.resistances.values():
-        yield Condition(f"{resistance.name} {resistance.percent}%", "resistances")
+        yield Condition(
+            f"{resistance.name} {resistance.percent}%",
+            "resistances",
+            Unresist(who.name, resistance.name),
+        )
     for weapon in who.items.values():
         if weapon.coating:
             coated = f"{weapon.name} coated {shorthand(weapon.coating)}"
-            yield Condition(coated, f"coating.{weapon.name}")
+            yield Condition(coated, f"coating.{weapon.name}", Clean(who.name, weapon.name))
+        if weapon.count:
+            yield Condition(f"{weapon.name} ×{weapon.count}", f"ammunition.{weapon.name}")

@@ -25,6 +25,10 @@ class Weapon(Item):
     blunt: bool
     competent: bool
     coating: dict[str, int] = {}
+    count: int | None = None
+    """For ammunition that came in a number: how many plain ones are left."""
+    quiver: str | None = None
+    """For one that was taken out of such a number to be coated: the name of the rest."""
 
 
 class Resistance(Struct, frozen=True, array_like=True):
@@ -65,6 +69,8 @@ class Creature(Carrier[Weapon], kw_only=True):
     """The most points that they can put on a weapon, if not the setting's."""
     coins: Count = 0
     """What they have to buy poison with."""
+    damage: Annotated[_Whole, Number(0, 10**15)] = 0
+    """The total of `damage=` in the hits on them. No rule reads it."""
     containers: _PerType = field(default_factory=_none_of_each)
     """How many containers of a type they carry."""
     points: _PerType = field(default_factory=_none_of_each)
@@ -73,6 +79,8 @@ class Creature(Carrier[Weapon], kw_only=True):
     """The degrees in effect. In combat they lag behind the points."""
     lag_causes: dict[str, Ref | None] = {}
     """For each type, the change of points that its degree is waiting to follow."""
+    items: dict[str, Weapon] = {}
+    fates: dict[str, str] = {}
     statuses: tuple[str, ...] = ()
     breathless_since_ms: _Whole = 0
     dead: bool = False

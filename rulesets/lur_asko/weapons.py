@@ -3,13 +3,14 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Choice, Flag, Name, Positive, Yes
+from afflict.engine.language.kinds import Choice, Each, Flag, Name, Positive, Yes
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import counted, folded, listed
 from afflict.rulesets.items import GEAR, ItemName, NewItemName
+from afflict.rulesets.lur_asko.ammunition import Counted
 from afflict.rulesets.lur_asko.settings import TYPE, shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
 
@@ -85,27 +86,40 @@ def wears_off(table: Table, owner: Creature, item: str, cause: Ref) -> None:
 
 
 class Give(Command):
-    """Give someone a weapon, or one round of ammunition."""
+    """Give someone a weapon, or ammunition. With `count=`, it comes in a number, or tops one up."""
 
-    examples = ("give D'Arcy dagger kind=melee", "give D'Arcy club kind=melee blunt")
-    who: Name
+    examples = (
+        "give D'Arcy dagger kind=melee",
+        "give D'Arcy club kind=melee blunt",
+        "give D'Arcy bolt kind=bolt count=20",
+    )
+    who: Each
     item: NewItemName
     kind: Annotated[str | None, WEAPON_KIND] = None
     blunt: Flag = False
     competent: Yes = True
+    count: Positive | None = None
 
     def decide(self, table: Table) -> None:
+        held = table[self.who].items.get(folded(self.item))
+        if self.count and held and held.count and self.kind in (None, held.kind):
+            table.emit(Counted(self.who, held.name, held.count + self.count), GEAR)
+            return
+        if self.count and self.kind in ("melee", "ranged"):
+            raise Refused("only arrows, bolts and thrown weapons come in a number")
         if self.kind is None:
             raise Refused(f"the {self.item} needs kind={WEAPON_KIND.label}")
         table[self.who].check_new_item(self.item)
         table.emit(Given(self.who, self.item, self.kind, self.blunt, self.competent), GEAR)
+        if self.count:
+            table.emit(Counted(self.who, self.item, self.count), GEAR)
 
 
 class Buy(Command):
     """Buy containers of poison."""
 
     examples = ("buy D'Arcy A 4",)
-    who: Name
+    who: Each
     poison: Annotated[str, TYPE]
     count: Annotated[Positive, Positional()] = 1
 

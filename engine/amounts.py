@@ -1,0 +1,65 @@
+"""Playing a command once its groups, dice and signed changes are settled."""
+
+from typing import Any
+
+from msgspec.structs import asdict, astuple, replace
+
+from afflict.engine.language.command import Command
+from afflict.engine.language.late import Late, Several, Thrown
+from afflict.engine.rule import Rule, Source
+from afflict.engine.table import AnyTable
+from afflict.events.shared import AmountRolled
+
+AMOUNT = Rule(
+    "amount", "An amount that is given as dice is rolled, for each character anew.", Source.TABLE
+)
+
+
+def play(table: AnyTable, command: Command) -> None:
+    values = astuple(command)
+    for value in values:
+        if isinstance(value, Late):
+            for each in _for_each(table, command, values[0]):
+                _decide(table, _with_dice_rolled(table, each))
+            return
+    _decide(table, command)
+
+
+def _decide(table: AnyTable, command: Command) -> None:
+    command.decide(table)
+    table.clock.settle()
+
+
+def _for_each(table: AnyTable, command: Command, subject: Any) -> list[Command]:
+    """The command for each member of a group, or for each target where there are dice to roll."""
+    for field, value in asdict(command).items():
+        if isinstance(value, Several):
+            members = command.in_order(value.members, table.state)
+            return [replace(command, **{field: member}) for member in members]
+    if isinstance(subject, tuple) and all(name in table.state.characters for name in subject):
+        return [replace(command, **{command.__struct_fields__[0]: (name,)}) for name in subject]
+    return [command]
+
+
+def _with_dice_rolled(table: AnyTable, command: Command) -> Command:
+    subject = astuple(command)[0]
+    first = subject[0] if isinstance(subject, tuple) and subject else subject
+    who = table.state.characters.get(first) if isinstance(first, str) else None
+    for field, value in asdict(command).items():
+        if isinstance(value, Thrown):
+            name, dice_name = (who.name, who.dice_name) if who else ("", "")
+            rolled, amount = roll_amount(table, command.verb, name, dice_name, field, value)
+            table.emit(rolled, AMOUNT)
+            command = replace(command, **{field: amount})
+    return command
+
+
+def roll_amount(
+    table: AnyTable, verb: str, who: str, dice_name: str, key: str, thrown: Thrown
+) -> tuple[AmountRolled, int]:
+    """The event for the caller to emit, and the amount. No amount falls below its least."""
+    identity = table.identify(" ".join(filter(None, (verb, dice_name, key))))
+    label = f"{verb} {who}".strip() + f", {thrown.text}"
+    dice, total = table.roll_total(who, label, f"{identity}/amount", thrown.dice)
+    amount = max(total * thrown.unit, thrown.least)
+    return AmountRolled(who, dice, None, key, thrown.text, total), amount
