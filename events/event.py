@@ -57,6 +57,10 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
         """A line to read aloud. Bookkeeping says nothing."""
         return ""
 
+    def tell_briefly(self) -> str:
+        """What the short answer to a turn says of it."""
+        return "" if self.minor else self.tell()
+
     def tell_without_numbers(self) -> str:
         """What the players are told in its place when it is about a secret character."""
         return ""

@@ -76,7 +76,7 @@ class Secrets(Struct):
         concealment = self.concealment(name, hidden=hidden, secret=secret)
         self.effects.pop(name, None)
         if not hidden:
-            self.left_in_sight[folded(name)] = name
+            self.left_in_sight |= {folded(tenure.name): tenure.name for tenure in tenures}
         if tenures and concealment != Concealment():
             if len(self.departed) >= DEPARTURES_KEPT and not self.unnumbered:
                 self.departed, self.earlier = [], last_entry
