@@ -1,20 +1,26 @@
-"""Playing a script of commands, a line at a time."""
+"""Playing a script of commands, a line at a time: into a new campaign, or one in progress."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
-from afflict.campaign import Campaign, FilePath
+from afflict.campaign import Campaign, FilePath, begins_campaign, ruleset_named_by
+from afflict.engine.expect import is_expectation
 from afflict.engine.language import limits
-from afflict.engine.language.refusals import ExpectationFailed, Malformed, Refused
+from afflict.engine.language.refusals import ExpectationFailed, LimitExceeded, Malformed, Refused
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError
-from afflict.house_rules import with_rule_files
+from afflict.house_rules import with_rule_file, with_rule_files
 from afflict.reading.audience import GM, Audience
+from afflict.roster import add_lines
+
+MOST_LOADED_BYTES = 20_000_000
+_ROSTERS = (".csv", ".tsv")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def read_lines(file: BinaryIO) -> Iterator[str]:
@@ -71,3 +77,95 @@ def play_script(
     if campaign is None:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
     return campaign if log is None else Campaign.open(log, author=author)
+
+
+class Loaded(NamedTuple):
+    """The entries that a script or a roster added."""
+
+    branch: str
+    first: int
+    last: int
+    remarks: tuple[str, ...]
+
+
+def load(
+    campaign: Campaign,
+    name: str,
+    content: bytes,
+    *,
+    folder: Path | None = None,
+    author: str | None = None,
+    request_id: str | None = None,
+    expected_head: int | None = None,
+    expected_branch: str | None = None,
+) -> Loaded:
+    """Play a script, or add a roster if `name` ends in `.csv`: all of it or none.
+
+    Only with a `folder` may a script name a rule file.
+    """
+    text = _text_of(name, content)
+    remarks: list[str] = []
+    entries: list[tuple[str, int]] = []
+    with campaign.batch():
+        head = campaign.head
+        if name.lower().endswith(_ROSTERS):
+            lines = _roster_lines(campaign, name, text)
+        else:
+            lines = enumerate(io.StringIO(text, newline=None), 1)
+        for number, written in lines:
+            try:
+                line = with_rule_file(written, campaign.ruleset, folder) if folder else written
+                if not entries:
+                    line = _without_opening(campaign, line, remarks)
+                if is_expectation(line):
+                    # A request that is sent again finds its entries there, and was checked then.
+                    if not entries or entries[-1][1] > head:
+                        campaign.check(line)
+                elif tidy(line):
+                    entry = campaign.submit(
+                        line,
+                        author=author,
+                        request_id=request_id and f"{request_id}/{len(entries)}",
+                        expected_head=None if entries else expected_head,
+                        expected_branch=expected_branch,
+                    )
+                    entries.append((entry.branch, entry.number))
+            except (Refused, ExpectationFailed) as error:
+                error.where = f"{name}, line {number}"
+                raise
+    if not entries:
+        raise Malformed(f"{name} has nothing to load")
+    return Loaded(entries[0][0], entries[0][1], entries[-1][1], tuple(remarks))
+
+
+def _text_of(name: str, content: bytes) -> str:
+    if name.lower().endswith(_WORKBOOKS):
+        raise Malformed(f"{name} is a workbook; save it as CSV UTF-8, and load that")
+    if len(content) > MOST_LOADED_BYTES:
+        raise LimitExceeded(f"{name} is larger than the limit of {MOST_LOADED_BYTES // 10**6} MB")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Malformed(f"{name} is not UTF-8 text; save it as UTF-8, or as CSV UTF-8") from None
+
+
+def _roster_lines(campaign: Campaign, name: str, text: str) -> Iterator[tuple[int, str]]:
+    try:
+        yield from add_lines(text, campaign.ruleset, campaign.view().state())
+    except Refused as error:
+        error.where = name
+        raise
+
+
+def _without_opening(campaign: Campaign, line: str, remarks: list[str]) -> str:
+    """A prepared script may also stand alone, and then opens with its ruleset and its seed."""
+    verb, _, rest = tidy(line).partition(" ")
+    if verb.lower() == "seed" and campaign.head > 1:
+        remarks.append("The script's seed is passed over, since this campaign has its own.")
+        return ""
+    if not begins_campaign(line):
+        return line
+    if (wanted := ruleset_named_by(line).name) != campaign.ruleset.name:
+        raise Refused(f"this is for {wanted}, and the campaign is {campaign.ruleset.name}")
+    settings = rest.partition(" ")[2]
+    return f"rule {settings}" if settings else ""

@@ -5,9 +5,49 @@ from typing import Annotated
 from afflict.actions.action import Action, Context, Option
 from afflict.actions.outcomes import Reply
 from afflict.engine.language.refusals import ExpectationFailed, Malformed, unknown
+from afflict.events.wording import counted
 from afflict.reading.narration import Line
 
+_MOST_TOLD = 40
 _FORMATS_BY_ENDING = {".encounter": "script", ".csv": "csv", ".html": "html", ".htm": "html"}
+
+
+class Load(Action):
+    """Play a script, or add a roster (.csv), into this campaign: all of it or none.
+
+    A roster has a `name` column, and one for each key of `add`.
+    """
+
+    writes = needs_files = True
+    examples = ("load ambush.encounter", "load party.csv")
+    source: Annotated[str, Word("SOURCE", runs_on=True)]
+    content: bytes | None = None
+    """The file's bytes, where the caller has read them. Then no file is opened."""
+
+    def run(self, context: Context) -> Reply:
+        from afflict.script import MOST_LOADED_BYTES, load
+
+        content, folder, campaign = self.content, None, context.campaign
+        if content is None:
+            path = context.path(self.source)
+            with path.open("rb") as file:
+                content, folder = file.read(MOST_LOADED_BYTES + 1), path.parent
+        loaded = load(
+            campaign,
+            self.source,
+            content,
+            folder=folder,
+            author=context.asker.author,
+            **context.conditions,
+        )
+        view = campaign.view_for(context.asker.audience)
+        count = loaded.last - loaded.first + 1
+        lines = [Line(remark, "due", 0) for remark in loaded.remarks]
+        if count <= _MOST_TOLD and view.branch == loaded.branch:
+            lines += view.story(loaded.first, loaded.last, full=context.full)
+        done = f"Loaded {counted(count, 'entry', 'entries')}, up to entry {loaded.last}."
+        value = {"first": loaded.first, "last": loaded.last, "remarks": loaded.remarks}
+        return Reply((*lines, Line(done, "summary", 0)), value=value)
 
 
 class Export(Action):
