@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from afflict.actions.action import Action, Context, Option
+from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
 from afflict.engine.language.refusals import ExpectationFailed, Malformed, unknown
 from afflict.events.wording import counted
