@@ -13,7 +13,6 @@ from afflict.engine.ruleset import Gauge
 from afflict.events.event import About
 from afflict.events.shared import RuleChanged
 from afflict.events.wording import duration
-from afflict.reading.moments import spans_between, unfold
 from afflict.reading.view import View
 
 if TYPE_CHECKING:
@@ -79,9 +78,9 @@ def follow_gauges(
     view: View, names: Collection[str], first: int = 1, last: int | None = None
 ) -> tuple[dict[str, Curves], int]:
     """Each one's curves by sheet key, over the entries in effect, and the time at their end."""
-    spans = spans_between(
-        view.history, first, view.head if last is None else view.entry_number(last)
-    )
+    spans = view.history.in_effect(
+        first, view.head if last is None else view.entry_number(last)
+    ).spans
     start = spans[0][0] - 1 if spans else last or view.head
     state, found = view.history.state_at(start), dict[str, Curves]()
 
@@ -97,7 +96,7 @@ def follow_gauges(
 
     for name in names:
         look_at(name, start, state.time_ms)
-    for number, _, event in unfold(view.history, spans, state):
+    for number, _, event in view.history.unfold(spans, state):
         if isinstance(event, About):
             if event.who in names:
                 look_at(event.who, number, event.time_ms)
@@ -159,7 +158,8 @@ def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
     curves = list(curves)
     live = [curve for curve in curves if any(value for _, value in curve.points)] or curves[:1]
     plain = [curve for curve in live if not curve.gauge.thresholds]
-    return [plain] * bool(plain) + [[curve] for curve in live if curve.gauge.thresholds] or [[]]
+    alone = [[curve] for curve in live if curve.gauge.thresholds]
+    return [plain, *alone] if plain or not alone else alone
 
 
 class _Grid(NamedTuple):
@@ -189,7 +189,7 @@ def draw(
     height_in: float | None = None,
 ) -> str:
     """The drawing is taller than `height_in` only where it could not otherwise be read."""
-    import matplotlib
+    import matplotlib.style
     from matplotlib.figure import Figure
 
     panels = _panels(curves.values())
@@ -199,7 +199,8 @@ def draw(
     grid = _grid(len(panels), width_in, height_in)
     ticks = axis.ticks(_TICK_IN / grid.width_in)
     out = io.StringIO()
-    with _drawing, matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+    # The reset sets aside the user's matplotlibrc.
+    with _drawing, matplotlib.style.context(_STYLE, after_reset=True):
         figure = Figure((width_in, _AXIS_IN + grid.height_in * grid.rows), layout="constrained")
         plots = figure.subplots(grid.rows, grid.columns, sharex=True, squeeze=False)
         for plot, panel in zip(plots.flat, panels, strict=True):
@@ -225,7 +226,6 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "afflict",
     "text.parse_math": False,
-    "text.usetex": False,
 }
 
 

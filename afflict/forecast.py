@@ -6,7 +6,7 @@ from importlib import import_module
 from afflict.engine.language import limits
 from afflict.engine.language.kinds import Duration
 from afflict.engine.language.refusals import LimitExceeded
-from afflict.engine.prospects import Forecaster, Milestone, Prospect, turns
+from afflict.engine.prospects import Forecaster, Milestone, Prospect, future_state
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import timers_of
 from afflict.events.event import AnyState, Frozen
@@ -53,20 +53,6 @@ def _prospect_lines(prospect: Prospect) -> Iterator[Line]:
         yield Line(f"{remedy.command} → {remedy.result}", "event", 3)
     for note in prospect.notes:
         yield Line(note, "quiet", 2)
-
-
-def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
-    """A copy of a state to play on, with no seed, and as if those out of view were not there."""
-    state = ruleset.unpack_state(ruleset.pack_state(seen))
-    state.seed, combat = 0, state.combat
-    if combat and not combat.order:
-        state.combat = None
-    elif combat and combat.turn not in combat.order:
-        combat.place = 0  # The turn goes to the last in view whose place the clock has reached.
-        begun = (name for name, turn in turns(state).items() if turn.this_round_ms == state.time_ms)
-        *earlier, combat.turn = begun
-        combat.place = len(earlier)
-    return state
 
 
 def _list_timers(

@@ -4,16 +4,22 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from math import gcd
 from typing import Any, NamedTuple, Self
 
-from afflict.engine.language.kinds import Kind
+from afflict.engine.language.kinds import NAME, Kind
 from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.language.words import unquoted
 from afflict.events.event import AnyState, Frozen
+from afflict.events.wording import folded
 
 MOST_ROWS = 2_000
 MOST_STEPS = 15 * 10**9
 """A step is one operation on one digit of a big number: about a nanosecond."""
 DIGIT_BITS = 30
+VERSUS = ("vs", "vs.", "v")
+_PRINTABLE = 10**600
+"""`str` may refuse a longer integer, and Decimal does not."""
 
 
 class TooLarge(LimitExceeded):
@@ -40,10 +46,13 @@ def fraction_steps(bits: float) -> float:
     return 5_000 + 8 * (bits / DIGIT_BITS) ** 2
 
 
-def exact_text(value: Fraction) -> str:
-    # `str` refuses integers of more than 4,300 digits, and Decimal does not.
-    top, bottom = Decimal(value.numerator), Decimal(value.denominator)
-    return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+def exact_text(top: int, bottom: int) -> str:
+    """A fraction in lowest terms."""
+    common = gcd(top, bottom)
+    top, bottom = top // common, bottom // common
+    if bottom < _PRINTABLE > top:
+        return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+    return f"{Decimal(top)}" if bottom == 1 else f"{Decimal(top)}/{Decimal(bottom)}"
 
 
 def percent(chance: float) -> str:
@@ -71,18 +80,20 @@ class Figure(Exact):
     value: float | None
     label: str
     is_chance: bool = False
+    is_time: bool = False
+    """Whether the value is in milliseconds."""
 
     @classmethod
-    def mean(cls, label: str, value: Fraction | None) -> Self:
+    def mean(cls, label: str, value: Fraction | None, *, is_time: bool = False) -> Self:
         if value is None:
-            return cls(None, None, label)
+            return cls(None, None, label, is_time=is_time)
         if value.numerator.bit_length() - value.denominator.bit_length() > 1000:
             raise TooLarge(f"the {label} has over 300 digits; give a limit, such as hp=N")
-        return cls(exact_text(value), float(value), label)
+        return cls(exact_text(*value.as_integer_ratio()), float(value), label, is_time=is_time)
 
     @classmethod
     def chance(cls, label: str, value: Fraction) -> Self:
-        return cls(exact_text(value), float(value), label, True)
+        return cls(exact_text(*value.as_integer_ratio()), float(value), label, is_chance=True)
 
 
 class Outcome(Exact):
@@ -95,10 +106,18 @@ class Outcome(Exact):
 class Distribution(Frozen):
     label: str
     outcomes: tuple[Outcome, ...]
+    is_time: bool = False
+    """Whether the values are in milliseconds."""
 
     @classmethod
     def exactly(cls, label: str, chances: Iterable[tuple[int, Fraction]]) -> Self:
-        outcomes = (Outcome(exact_text(p), value, float(p)) for value, p in chances if p)
+        ratios = ((value, *chance.as_integer_ratio()) for value, chance in chances if chance)
+        return cls(label, tuple(Outcome(exact_text(n, d), value, n / d) for value, n, d in ratios))
+
+    @classmethod
+    def counted(cls, label: str, ways: Iterable[tuple[int, int]], total: int) -> Self:
+        """From the number of ways, out of a total, in which each value comes up."""
+        outcomes = [Outcome(exact_text(n, total), value, n / total) for value, n in ways if n]
         return cls(label, tuple(outcomes))
 
     @classmethod
@@ -134,11 +153,20 @@ class Question(NamedTuple):
 
 
 class Oddsmaker(NamedTuple):
-    """How a ruleset answers questions."""
+    """How a ruleset answers questions. The module that `Ruleset.odds` names has an `ODDSMAKER`."""
 
     options: Mapping[str, Kind[Any]]
     answer: Callable[[Question], list[Case]]
     """One case, or a row for each choice from the ranges in the question."""
+    subjects: Callable[[AnyState], Iterable[str]]
+    """The words that its questions begin with. They decide which ruleset is asked."""
+    other_subjects: re.Pattern[str] | None = None
+    """First words that are too many to list."""
+
+    def knows(self, word: str, state: AnyState) -> bool:
+        if self.other_subjects and self.other_subjects.fullmatch(word):
+            return True
+        return folded(unquoted(word)) in self.subjects(state)
 
 
 class Span:
@@ -163,6 +191,13 @@ class Span:
         if first > last:
             raise Malformed(f"the range {word} runs backwards; write {last}-{first}")
         return range(first, last + 1)
+
+
+def character_named(word: str, state: AnyState) -> Any:
+    """The character whom a question is about, or None if it gives numbers."""
+    if Span.fits(word) or not state.characters:
+        return None
+    return state.characters[NAME.parse(word, state)]
 
 
 def check_rows(count: int) -> None:

@@ -6,11 +6,14 @@ The module that `Ruleset.forecasts` names has one function, of the type `Forecas
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from afflict.engine.dice import TypedDice
 from afflict.engine.game import Game
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.table import Table
 from afflict.events.event import AnyState, Frozen
+from afflict.events.wording import folded
 
 
 class Milestone(Frozen):
@@ -67,7 +70,26 @@ def turns(state: AnyState) -> dict[str, Turn]:
     return found
 
 
+def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
+    """A copy of a state to play on, with no seed, and as if those out of view were not there.
+
+    It leaves out the tables that grow with the log, which tell only of the past.
+    """
+    names = {folded(name): name for name in seen.characters}
+    present = replace(seen, seed=0, names=names, left_in_sight={}, renamed={}, occurrences={})
+    state = ruleset.unpack_state(ruleset.pack_state(present))
+    combat = state.combat
+    if combat and not combat.order:
+        state.combat = None
+    elif combat and combat.turn not in combat.order:
+        combat.place = 0  # The turn goes to the last in view whose place the clock has reached.
+        begun = (name for name, turn in turns(state).items() if turn.this_round_ms == state.time_ms)
+        *earlier, combat.turn = begun
+        combat.place = len(earlier)
+    return state
+
+
 def scratch_table(ruleset: AnyRuleset, state: AnyState) -> Table[Any, Any]:
     """A table for running the real rules on a copy. Nothing is logged, and no die is rolled."""
-    state.manual_dice = True
-    return Table(Game(ruleset, state), state.entry + 1, TypedDice())
+    state.manual_dice, state.reminders = True, {}
+    return Game(ruleset, state).table(state.entry + 1, TypedDice())

@@ -6,7 +6,8 @@ from typing import Self, TextIO
 
 from afflict.engine.chances import Case, Distribution, Figure, percent
 from afflict.events.event import Frozen
-from afflict.odds.bars import Bar, bar_lines, number, table_lines
+from afflict.events.wording import duration
+from afflict.odds.bars import Bar, bar_lines, number, rough_duration, table_lines
 from afflict.reading.narration import Line
 
 _LONGEST_FRACTION = 32
@@ -15,9 +16,11 @@ _LONGEST_FRACTION = 32
 def shown(figure: Figure) -> str:
     if figure.value is None:
         return "∞"
+    if figure.is_time:
+        return rough_duration(figure.value)
     if not figure.is_chance:
         whole = figure.exact is not None and "/" not in figure.exact
-        return number(figure.value).removesuffix(".00" * whole)
+        return number(figure.value).removesuffix(".00") if whole else number(figure.value)
     # A float can round a chance to 0 or 1 where its fraction does not.
     certain = figure.exact in ("0", "1")
     return percent(figure.value if certain else min(max(figure.value, 1e-9), 1 - 1e-9))
@@ -69,7 +72,7 @@ class Answer(Frozen):
         for distribution in self.distributions.values():
             yield Line(f"{distribution.label.capitalize()}:", "summary")
             bars = [Bar(each.value, each.chance, each.or_more) for each in distribution.outcomes]
-            yield from bar_lines(bars, 2)
+            yield from bar_lines(bars, 2, show=duration if distribution.is_time else str)
         for note in self.notes:
             yield Line(note, "grave" if "never" in note else "quiet")
 
@@ -77,7 +80,8 @@ class Answer(Frozen):
         width = max(len(figure.label) for figure in self.figures.values())
         for figure in self.figures.values():
             exact = figure.exact or ""
-            beside = f"  = {exact}" if "/" in exact and len(exact) <= _LONGEST_FRACTION else ""
+            short = "/" in exact and len(exact) <= _LONGEST_FRACTION
+            beside = f"  = {exact}" if short and not figure.is_time else ""
             yield Line(f"{figure.label:<{width}} {shown(figure):>8}{beside}", "summary")
 
     def _table(self) -> Iterator[Line]:

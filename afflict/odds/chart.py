@@ -3,10 +3,12 @@
 import io
 import warnings
 from collections.abc import Sequence
+from math import gcd
 from pathlib import Path
 from typing import NamedTuple
 
 from afflict.engine.language.refusals import Refused
+from afflict.events.wording import duration
 from afflict.odds.answer import Answer
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -42,12 +44,14 @@ def save_chart(path: Path, title: str, panels: Sequence[Panel]) -> None:
     check_chart(path)
     if not panels:
         raise Refused("nothing here varies, so there is nothing to draw")
-    import matplotlib
+    import matplotlib.style
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+    # The reset sets aside the user's matplotlibrc.
     # Names are text, not formulas. A script that the font lacks is no reason to complain.
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
+    style = matplotlib.style.context({"text.parse_math": False}, after_reset=True)
+    with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         figure = Figure(figsize=(8, 0.5 + 2.8 * len(panels)), layout="constrained")
         figure.suptitle(title, fontweight="bold")
@@ -82,8 +86,15 @@ def answer_panels(answer: Answer) -> list[Panel]:
     panels = []
     for distribution in answer.distributions.values():
         outcomes = distribution.outcomes
-        series = Series("", [each.value for each in outcomes], [each.chance for each in outcomes])
-        panels.append(Panel(distribution.label, "chance", [series], chances=True, bars=True))
+        values, label = [each.value for each in outcomes], distribution.label
+        if distribution.is_time:
+            unit_ms = gcd(*values) or 1
+            values, label = (
+                [ms // unit_ms for ms in values],
+                f"{label}, in units of {duration(unit_ms)}",
+            )
+        series = Series("", values, [each.chance for each in outcomes])
+        panels.append(Panel(label, "chance", [series], chances=True, bars=True))
     if not panels and (odds := [each for each in answer.figures.values() if each.is_chance]):
         series = Series("", [each.label for each in odds], [each.value for each in odds])
         panels.append(Panel("", "chance", [series], chances=True, bars=True))
@@ -98,4 +109,5 @@ def _curves(answer: Answer, key: str) -> Panel:
         points.setdefault(label, {})[row.given[along]] = row.figures[key].value
     series = [Series(label, [*line], [*line.values()]) for label, line in points.items()]
     figure = answer.rows[0].figures[key]
-    return Panel(along, figure.label, series, figure.is_chance)
+    label = f"{figure.label}, in ms" if figure.is_time else figure.label
+    return Panel(along, label, series, figure.is_chance)

@@ -4,20 +4,32 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import TypedDict, Unpack
 
-from afflict.audit.progress import Progress, silent
 from afflict.engine.language import limits
 from afflict.engine.language.refusals import LimitExceeded, Refused
+from afflict.progress import Progress, silent
 from afflict.reading.view import View
-from afflict.simulate import reruns
+from afflict.simulate.fights import POLICIES, Fight
 from afflict.simulate.plan import Plan, read_plan
+from afflict.simulate.reruns import from_log, from_script
 from afflict.simulate.results import Simulation, conclude
 from afflict.simulate.sweeps import Sweep, read_sweep, with_value
-from afflict.simulate.workers import MOST_WORKERS, cluster_crew, local_crew, tally_all, workers_for
+from afflict.simulate.workers import MOST_WORKERS, cluster_pool, local_pool, tally_all, workers_for
 
-__all__ = ["Simulation", "Sweep", "script_of_run", "simulate", "sweep"]
+__all__ = [
+    "POLICIES",
+    "Fight",
+    "Simulation",
+    "Sweep",
+    "fight_in_hand",
+    "script_of_run",
+    "simulate",
+    "sweep",
+]
 
 DEFAULT_RUNS = 10_000
 MOST_RUNS = 10**9
+_EFFORT_AT_THE_TABLE = 600_000
+_FEWEST_RUNS_AT_THE_TABLE, _MOST_RUNS_AT_THE_TABLE = 10, 2_000
 
 Script = str | Iterable[str]
 
@@ -29,6 +41,8 @@ class Source(TypedDict, total=False):
     """Its entry to go on from, by default the last."""
     name: str
     """What errors call the script."""
+    fight: Fight | None
+    """Play a whole fight once the script has ended."""
 
 
 class Options(Source, total=False):
@@ -46,7 +60,8 @@ def _lines(script: Script) -> Iterable[str]:
 
 
 def _plan(lines: Iterable[str], source: Source) -> Plan:
-    return read_plan(lines, source.get("name", "script"), source.get("view"), source.get("at"))
+    name, view = source.get("name", "script"), source.get("view")
+    return read_plan(lines, name, view, source.get("at"), source.get("fight"))
 
 
 def _check_range(what: str, value: int | None, low: int, high: int) -> None:
@@ -55,29 +70,39 @@ def _check_range(what: str, value: int | None, low: int, high: int) -> None:
 
 
 def _play_all(plans: list[Plan], runs: int, options: Options) -> list[Simulation]:
-    seed, workers, view = options.get("seed"), options.get("workers"), options.get("view")
+    seed, workers = options.get("seed"), options.get("workers")
     _check_range("the runs", runs, 1, MOST_RUNS)
     _check_range("the seed", seed, 0, limits.SEED)
     _check_range("the workers", workers, 1, MOST_WORKERS)
     if address := options.get("scheduler"):
         if workers:
             raise Refused("a scheduler has its own workers, so give one or the other")
-        hired = cluster_crew(address)
+        started = cluster_pool(address)
     else:
-        hired = local_crew(workers or workers_for(runs * sum(plan.effort for plan in plans)))
-    progress, veil = options.get("progress", silent), view.projection.text if view else str
-    simulations = []
-    with hired as crew, progress("Simulating", runs * len(plans)) as advance:
+        started = local_pool(workers or workers_for(runs * sum(plan.effort for plan in plans)))
+    progress, simulations = options.get("progress", silent), []
+    with started as pool, progress("Simulating", runs * len(plans)) as advance:
         for plan in plans:
             first = next(each for each in (seed, plan.seed, 1) if each is not None)
-            tally = tally_all(plan, first, runs, crew, advance)
-            simulations.append(conclude(plan, tally, first, runs, veil))
+            tally = tally_all(plan, first, runs, pool, advance)
+            simulations.append(conclude(plan, tally, first, runs))
     return simulations
 
 
 def simulate(script: Script, runs: int = DEFAULT_RUNS, **options: Unpack[Options]) -> Simulation:
     """How a script's text or lines end, over many seeds. A typo raises `Refused` at once."""
     return _play_all([_plan(_lines(script), options)], runs, options)[0]
+
+
+def fight_in_hand(view: View, *, policy: str = "random", rounds: int = 100) -> Simulation:
+    """Who wins from here, in as many runs as one process can play in about a second."""
+    plan = _plan((), Source(view=view, fight=Fight(policy, rounds)))
+    runs = min(_EFFORT_AT_THE_TABLE // plan.effort, _MOST_RUNS_AT_THE_TABLE)
+    if runs < _FEWEST_RUNS_AT_THE_TABLE:
+        raise LimitExceeded(
+            "this fight is too long to play out here; use `afflict simulate --fight`"
+        )
+    return _play_all([plan], runs, Options(workers=1))[0]
 
 
 def sweep(
@@ -102,5 +127,5 @@ def script_of_run(
         lines = with_value(list(lines), parameter, choices[0])
     plan = _plan(lines, source)
     if view := source.get("view"):
-        return reruns.from_log(plan, seed, view, source.get("at"))
-    return reruns.from_script(plan, seed)
+        return from_log(plan, seed, view, source.get("at"))
+    return from_script(plan, seed)

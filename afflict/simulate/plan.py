@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from afflict.campaign import ruleset_named_by
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.language.words import tidy
+from afflict.engine.prospects import future_state
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.shared import Seeded
-from afflict.forecast import future_state
 from afflict.reading.view import View
 from afflict.rulesets import find_ruleset
-from afflict.simulate.pilot import Pilot
-from afflict.simulate.runs import Readings, Run, Step
+from afflict.simulate.fights import Fight, Sides, check_fight, play_fight, sides_of
+from afflict.simulate.runs import Played, Readings, Run, Step
+from afflict.simulate.trial import TrialRun
 
 _UNDOES = re.compile(r"(?:expect refused .*)?(?:undo|redo)\b", re.IGNORECASE)
 
@@ -37,6 +36,10 @@ class Plan(NamedTuple):
     """The script's own."""
     effort: int
     """Roughly how many events' worth of work one run is."""
+    fight: Fight | None
+    """What follows the steps."""
+    sides: Sides
+    notes: tuple[str, ...] = ()
 
     @property
     def ruleset(self) -> AnyRuleset:
@@ -66,24 +69,25 @@ def _tidy_lines(lines: Iterable[str], name: str) -> list[Step]:
     return tidied
 
 
-def _state_in(view: View, at: int | None) -> AnyState:
-    """The players' version has only those in sight, but their real dice keys.
-
-    Rolls whose keys were blanked alike would all fall the same way.
-    """
+def _state_in(view: View, at: int | None, steps: list[Step]) -> AnyState:
+    """Each run copies it, so it keeps only so much of the past as the steps can meet."""
     seen = view.state(at)
-    if view.player:
-        real = view.history.state_at(view.head if at is None else view.entry_number(at))
-        cast = {name: real.characters[name] for name in seen.characters}
-        seen = replace(seen, characters=cast, occurrences=real.occurrences)
-    return future_state(view.ruleset, seen)
+    state = future_state(view.ruleset, seen)
+    if any(step.verb in ("add", "rename") for step in steps):
+        state.names = seen.names
+    # A new hit must not be given the dice of an earlier one whose stack is still rolling.
+    words = {word for who in state.characters.values() for word in who.dice_name.split()}
+    counts = seen.occurrences.items()
+    state.occurrences = {kind: n for kind, n in counts if not words.isdisjoint(kind.split())}
+    return state
 
 
-def read_plan(script: Iterable[str], name: str, view: View | None, at: int | None) -> Plan:
+def read_plan(
+    script: Iterable[str], name: str, view: View | None, at: int | None, fight: Fight | None
+) -> Plan:
     lines = _tidy_lines(script, name)
-    if view is not None and lines:
-        with view.lock:
-            ruleset, state = view.ruleset, _state_in(view, at)
+    if view is not None and (lines or fight):
+        ruleset, state = view.ruleset, _state_in(view, at, lines)
     elif view is not None:
         raise Malformed('say what happens next, as in --then "wait 1h"')
     elif lines:
@@ -92,29 +96,45 @@ def read_plan(script: Iterable[str], name: str, view: View | None, at: int | Non
         state = ruleset.new_state()
     else:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
-    return _rehearse(lines, name, ruleset, ruleset.pack_state(state))
+    return _rehearse(lines, name, ruleset, ruleset.pack_state(state), fight)
 
 
-def _rehearse(steps: list[Step], name: str, ruleset: AnyRuleset, start: bytes) -> Plan:
+def _rehearse(
+    steps: list[Step], name: str, ruleset: AnyRuleset, start: bytes, fight: Fight | None
+) -> Plan:
     """Play it once, to find its typos, how much of it no die touches, and the work in the rest."""
     undoes, readings = any(_UNDOES.match(step.text) for step in steps), Readings()
-    pilot = Pilot(lambda seed: Run(ruleset, start, seed, readings, remembers=undoes))
+    trial = TrialRun(lambda seed: Run(ruleset, start, seed, readings, remembers=undoes))
     settled, seed, events = 0, None, 0
     for index, step in enumerate(steps):
         with _at_line(name, step.line):
-            happened = pilot.take(step)
+            happened = trial.take(step)
         if happened is None:
             del steps[index + 1 :]
             break
         seed = next((event.seed for event in happened if isinstance(event, Seeded)), seed)
-        if pilot.rolled or undoes or step.expects or settled < index:
+        if trial.rolled or undoes or step.expects or settled < index or not happened:
             events += len(happened) + 10
         else:
             settled += 1
     opening = Run(ruleset, start, 0, readings, remembers=False)
-    for step in steps[:settled]:
+    set_up = dict.fromkeys(steps[:settled])
+    for step in set_up:
         opening.play(step)
-    effort = events + 10 * (len(pilot.run.state.characters) + 1)
-    unsettled = {step: readings[step] for step in steps[settled:] if step in readings}
+    effort = events + 10 * (len(trial.run.state.characters) + 1)
+    sides = sides_of(trial.run.state) if fight else {}
+    if fight:
+        check_fight(fight, trial.run.state)
+        effort += _effort_of(fight, trial.run)
+    unsettled = {key: each for key, each in readings.items() if key not in set_up}
     opened = ruleset.pack_state(opening.state)
-    return Plan(ruleset.name, tuple(steps), unsettled, settled, opened, undoes, seed, effort)
+    return Plan(
+        ruleset.name, tuple(steps), unsettled, settled, opened, undoes, seed, effort, fight, sides
+    )
+
+
+def _effort_of(fight: Fight, run: Run) -> int:
+    transcript = run.transcript = list[Played]()
+    with suppress(Refused):  # The real runs report it.
+        play_fight(run, fight)
+    return sum(len(events or ()) + 10 for _, events in transcript)

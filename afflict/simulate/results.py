@@ -1,31 +1,62 @@
 """What a simulation found, as data and as lines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from afflict.engine.chances import percent
 from afflict.engine.sheets import flattened
-from afflict.events.event import Frozen
+from afflict.events.event import AnyState, Frozen
 from afflict.events.wording import counted, duration, listed
 from afflict.odds.bars import Bar, bar_lines, number
 from afflict.reading.narration import Line
+from afflict.simulate.fight_results import FightResult, fight_result
+from afflict.simulate.fights import FIGHT_LINE
 from afflict.simulate.plan import Plan
-from afflict.simulate.statistics import Interval, Share, Statistic, summarize, wilson
-from afflict.simulate.tally import EXPECTED, NUMBER, REFUSED, TIME, WORD, Tally, play
+from afflict.simulate.statistics import (
+    Interval,
+    Statistic,
+    interval_text,
+    share_text,
+    summarize,
+    wilson,
+)
+from afflict.simulate.tally import (
+    EXPECTED,
+    IN_PLAY,
+    NUMBER,
+    PASSED_OVER,
+    REFUSED,
+    TIME,
+    WORD,
+    Stop,
+    Tally,
+    play,
+)
 
 _MOST_DRAWN = 8
 _BARS = 12
+_MOST_PASSED_OVER = 5
 
 
 class Refusal(Frozen):
-    """The runs that stopped at one line. Their sheets count, as they stood before it."""
+    """The runs that stopped at one line. They are left out of every figure."""
+
+    line: int
+    command: str
+    """Empty for a refusal in the fight that follows the script."""
+    runs: int
+    seed: int
+    reason: str
+    """As given in the run with that seed."""
+
+
+class PassedOver(Frozen):
+    """The runs in which whoever was to act at one line could not."""
 
     line: int
     command: str
     runs: int
     seed: int
-    reason: str
-    """As given in the run with that seed."""
 
 
 class Expectation(Frozen):
@@ -43,23 +74,36 @@ class Simulation(Frozen):
     first_seed: int
     refused: int
     refusals: tuple[Refusal, ...]
+    passed_over: tuple[PassedOver, ...]
     expectations: tuple[Expectation, ...]
     time: Statistic
     characters: dict[str, dict[str, Any]]
     """A `Statistic` for each key of each sheet, nested as the sheets are."""
     steady: dict[str, str]
     """The condition of those who end every run alike."""
+    fight: FightResult | None
+    notes: tuple[str, ...]
 
     def statistics(self) -> Iterator[tuple[str, str, Statistic]]:
         """Each character's name with each dotted key."""
         for name, sheet in self.characters.items():
             yield from ((name, key, statistic) for key, statistic in flattened(sheet).items())
 
+    def headline(self) -> Iterator[tuple[str, str, Statistic]]:
+        """What the report and the charts show: the figures of the fight, or else of the sheets."""
+        return self.fight.statistics() if self.fight else self.statistics()
+
     def lines(self) -> Iterator[Line]:
-        heading = (
-            f"{counted(self.runs, 'run')}, from seed {self.first_seed}; 95% intervals in brackets."
-        )
-        yield Line(heading, "command", 0)
+        yield from self.left_out()
+        if self.refused == self.runs:
+            return
+        runs = f"{counted(self.runs - self.refused, 'run')}, from seed {self.first_seed}"
+        yield Line(f"{runs}; 95% intervals in brackets.", "command", 0)
+        yield from self.fight.lines() if self.fight else self._sheet_lines()
+        yield from self.remarks()
+        yield from (Line(note, "quiet") for note in self.notes)
+
+    def _sheet_lines(self) -> Iterator[Line]:
         if self.time.varies:
             times = (
                 duration(round(ms or 0)) for ms in (self.time.mean, self.time.min, self.time.max)
@@ -74,39 +118,42 @@ class Simulation(Frozen):
             for key, statistic in flattened(sheet).items():
                 if statistic.varies:
                     yield from _statistic_lines(key, statistic, drawn=drawn)
-        yield from self.remarks()
+
+    def left_out(self) -> Iterator[Line]:
+        if not self.refused:
+            return
+        if self.refused == self.runs:
+            yield Line("Every run was refused, so there are no figures.", "grave", 0)
+        else:
+            part = f"{self.refused} of {self.runs} runs ({percent(self.refused / self.runs)})"
+            yield Line(f"Left out of the figures: {part}, which ended on a refusal.", "grave", 0)
+        for each in self.refusals:
+            where = f"Line {each.line}, `{each.command}`," if each.command else "The fight"
+            yield Line(f"{where} is refused in {counted(each.runs, 'run')}.", "grave")
+            yield Line(f"With seed {each.seed}: {each.reason}.", "event", 2)
 
     def remarks(self) -> Iterator[Line]:
         for check in self.expectations:
-            held = f"{percent(check.held / check.reached)} {_between(check.ci95)}"
-            held += f" of the {check.reached} runs that reach it" * (check.reached < self.runs)
+            held = f"{percent(check.held / check.reached)} {interval_text(check.ci95)}"
             failing = "" if check.failing_seed is None else f"; not with seed {check.failing_seed}"
             yield Line(f"Line {check.line}, `{check.text}`, holds in {held}{failing}.", "due")
-        for each in self.refusals:
-            runs = f"{counted(each.runs, 'run')} ({percent(each.runs / self.runs)})"
-            yield Line(f"Line {each.line}, `{each.command}`, is refused in {runs}.", "grave")
-            yield Line(f"With seed {each.seed}: {each.reason}.", "event", 2)
-        if self.refusals:
-            yield Line("A refused run stops there, and its sheets count as they stood.", "quiet")
-
-
-def _between(interval: Interval, show: Callable[[float], str] = percent) -> str:
-    return f"[{show(interval[0])} to {show(interval[1])}]"
-
-
-def _share(label: str, share: Share) -> str:
-    return f"{label}: {percent(share.share)} {_between(share.ci95)}, as with seed {share.seed}"
+        for each in self.passed_over[:_MOST_PASSED_OVER]:
+            part = percent(each.runs / (self.runs - self.refused))
+            text = f"Line {each.line}, `{each.command}`, is passed over in {part} of the runs."
+            yield Line(text, "quiet")
+        if more := len(self.passed_over[_MOST_PASSED_OVER:]):
+            yield Line(f"The same befalls {counted(more, 'later line')}.", "quiet")
 
 
 def _statistic_lines(key: str, statistic: Statistic, *, drawn: bool) -> Iterator[Line]:
     if statistic.words:
         for word in statistic.words:
-            yield Line(_share(f"{key} {word.value}", word), "event", 2)
+            yield Line(share_text(f"{key} {word.value}", word), "event", 2)
     elif statistic.is_chance:
-        yield Line(_share(key, statistic.values[-1]), "event", 2)
+        yield Line(share_text(key, statistic.values[-1]), "event", 2)
     else:
         assert statistic.mean is not None and statistic.ci95 is not None
-        mean = f"mean {number(statistic.mean)} {_between(statistic.ci95, number)}"
+        mean = f"mean {number(statistic.mean)} {interval_text(statistic.ci95, number)}"
         ends = (statistic.values[0], statistic.values[-1])
         span = " to ".join(f"{end.value} (seed {end.seed})" for end in ends)
         yield Line(f"{key}: {mean}, median {statistic.median}, from {span}", "event", 2)
@@ -115,18 +162,16 @@ def _statistic_lines(key: str, statistic: Statistic, *, drawn: bool) -> Iterator
             yield from bar_lines(bars, 3, _BARS)
 
 
-def _sheets(tally: Tally, veil: Callable[[str], str]) -> dict[str, dict[str, Any]]:
+def _sheets(tally: Tally) -> dict[str, dict[str, Any]]:
     sheets: dict[str, dict[str, Any]] = {}
     for kind, *about in tally:
         if kind in (NUMBER, WORD):
             name, key = map(str, about)
-            # Every sheet has this key, so it tells in how many runs they were in play.
-            runs = sum(seen.runs for seen in tally[NUMBER, name, "hidden"].values())
-            words = {veil(word): seen for word, seen in tally.get((WORD, name, key), {}).items()}
-            statistic = summarize(tally.get((NUMBER, name, key), {}), words, runs)
+            numbers, words = (tally.get((each, name, key), {}) for each in (NUMBER, WORD))
+            statistic = summarize(numbers, words, tally[IN_PLAY,][name].runs)
             sheet, (field, dot, row) = sheets.setdefault(name, {}), key.partition(".")
             if dot:
-                sheet.setdefault(field, {})[veil(row)] = statistic
+                sheet.setdefault(field, {})[row] = statistic
             else:
                 sheet[field] = statistic
     return sheets
@@ -141,21 +186,43 @@ def _expectations(plan: Plan, tally: Tally) -> Iterator[Expectation]:
             yield Expectation(step.line, step.text, reached, held, wilson(held, reached), seed)
 
 
-def conclude(
-    plan: Plan, tally: Tally, first_seed: int, runs: int, veil: Callable[[str], str]
-) -> Simulation:
-    """`veil` keeps from the players any hidden name in a word."""
-    refusals = tuple(
-        Refusal(*plan.steps[index][:2], count, seed, veil(str(play(plan, seed, {})[1])))
-        for index, (count, seed) in sorted(tally.get((REFUSED,), {}).items())
-    )
-    sheets, state = _sheets(tally, veil), play(plan, first_seed, {})[0].state
-    steady = {
-        name: veil(listed(plan.ruleset.brief(who, state.settings)))
+def _refusals(plan: Plan, tally: Tally) -> Iterator[Refusal]:
+    for place, (count, seed) in sorted(tally.get((REFUSED,), {}).items()):
+        stop = play(plan, plan.begin(seed))
+        assert isinstance(stop, Stop)
+        line, text = plan.steps[place][:2] if place < len(plan.steps) else (FIGHT_LINE, "")
+        yield Refusal(line, text, count, seed, str(stop.refusal))
+
+
+def _steady(plan: Plan, state: AnyState, sheets: dict[str, dict[str, Any]]) -> dict[str, str]:
+    return {
+        name: listed(plan.ruleset.brief(who, state.settings))
         for name, who in state.characters.items()
         if not any(statistic.varies for statistic in flattened(sheets[name]).values())
     }
-    refused, time = sum(each.runs for each in refusals), summarize(tally[TIME,], {}, runs)
-    checks = tuple(_expectations(plan, tally))
-    name = plan.ruleset_name
-    return Simulation(name, runs, first_seed, refused, refusals, checks, time, sheets, steady)
+
+
+def conclude(plan: Plan, tally: Tally, first_seed: int, runs: int) -> Simulation:
+    refusals, times = tuple(_refusals(plan, tally)), tally.get((TIME,), {})
+    refused, sheets = sum(each.runs for each in refusals), _sheets(tally)
+    steady, fight = {}, None
+    if times:
+        play(plan, example := plan.begin(next(iter(times.values())).seed))
+        steady = _steady(plan, example.state, sheets)
+        if plan.fight:
+            fight = fight_result(plan.fight, plan.sides, tally, runs - refused)
+    passed_over = sorted(tally.get((PASSED_OVER,), {}).items())
+    return Simulation(
+        plan.ruleset_name,
+        runs,
+        first_seed,
+        refused,
+        refusals,
+        tuple(PassedOver(*plan.steps[place][:2], *seen) for place, seen in passed_over),
+        tuple(_expectations(plan, tally)),
+        summarize(times, {}, runs - refused),
+        sheets,
+        steady,
+        fight,
+        plan.notes,
+    )

@@ -1,6 +1,6 @@
 """One script simulated for each value of a parameter, on the same seeds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from afflict.campaign import begins_campaign
 from afflict.engine.chances import Span, percent
@@ -25,7 +25,7 @@ class Sweep(Frozen):
         """Each number that is not always the same, by character and key, and then by value."""
         columns: dict[tuple[str, str], dict[str, Statistic]] = {}
         for value, simulation in self.simulations.items():
-            for name, key, statistic in simulation.statistics():
+            for name, key, statistic in simulation.headline():
                 if statistic.mean is not None:
                     columns.setdefault((name, key), {})[value] = statistic
         return {
@@ -35,6 +35,7 @@ class Sweep(Frozen):
         }
 
     def lines(self) -> Iterator[Line]:
+        yield from self._for_each_value(Simulation.left_out)
         first = next(iter(self.simulations.values()))
         runs = f"{first.runs:,} runs for each {self.parameter}, from seed {first.first_seed}"
         yield Line(f"{runs}; means, with 95% margins.", "command", 0)
@@ -47,10 +48,14 @@ class Sweep(Frozen):
             yield from table_lines(list(zip(*table, strict=True)), 2)
         if not tables:
             yield Line("Every number ends the same in every run.", "quiet")
+        yield from self._for_each_value(Simulation.remarks)
+        yield from (Line(note, "quiet") for note in first.notes)
+
+    def _for_each_value(self, tell: Callable[[Simulation], Iterator[Line]]) -> Iterator[Line]:
         for value, simulation in self.simulations.items():
-            if remarks := list(simulation.remarks()):
+            if lines := list(tell(simulation)):
                 yield Line(f"With {self.parameter}={value}:", "summary")
-                yield from (line._replace(depth=line.depth + 1) for line in remarks)
+                yield from (line._replace(depth=max(line.depth, 1) + 1) for line in lines)
 
 
 def _cell(statistic: Statistic | None) -> str:

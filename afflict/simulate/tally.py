@@ -9,6 +9,7 @@ from afflict.engine.language import limits
 from afflict.engine.language.refusals import Refused
 from afflict.engine.ruleset import Sheet
 from afflict.engine.sheets import flattened, sheet_of
+from afflict.simulate.fights import play_fight
 from afflict.simulate.plan import Plan
 from afflict.simulate.runs import Run
 
@@ -23,7 +24,11 @@ Topic = tuple[Hashable, ...]
 Tally = dict[Topic, dict[Any, Seen]]
 """For each topic, the runs that gave each value. It grows with the values, not with the runs."""
 
-TIME, REFUSED, EXPECTED, NUMBER, WORD = "time", "refused", "expected", "number", "word"
+Finding = tuple[Topic, Hashable]
+
+REFUSED, PASSED_OVER, EXPECTED = "refused", "passed over", "expected"
+TIME, IN_PLAY, NUMBER, WORD = "time", "in play", "number", "word"
+WINNER, ROUNDS, FELL, FELL_AFTERWARDS = "winner", "rounds", "fell", "fell afterwards"
 
 
 def _note(tally: Tally, topic: Topic, value: Hashable, runs: int, seed: int) -> None:
@@ -52,35 +57,55 @@ def _readings(sheet: Sheet) -> Iterator[tuple[str, str, int | str]]:
             yield from ((WORD, key, word) for word in dict.fromkeys(value))
 
 
-def play(plan: Plan, seed: int, tally: Tally) -> tuple[Run, Refused | None]:
-    """One run, up to its end or its first refusal."""
-    run = plan.begin(seed)
-    for index in range(plan.settled, len(plan.steps)):
-        step = plan.steps[index]
-        try:
+class Stop(NamedTuple):
+    """The refusal that ended a run."""
+
+    place: int
+    """In the plan's steps. The fight comes after the last."""
+    refusal: Refused
+
+
+def play(plan: Plan, run: Run) -> list[Finding] | Stop:
+    """One run to its end, with what was seen on the way."""
+    found: list[Finding] = []
+    place = plan.settled
+    try:
+        for step in plan.steps[place:]:
             if step.expects:
-                _note(tally, (EXPECTED, index), run.holds(step.text), 1, seed)
-            else:
-                run.play(step)
-        except Refused as refusal:
-            _note(tally, (REFUSED,), index, 1, seed)
-            return run, refusal
-    return run, None
+                found.append(((EXPECTED, place), run.holds(step)))
+            elif run.play(step) is None:
+                found.append(((PASSED_OVER,), place))
+            place += 1
+        if plan.fight:
+            winner, rounds, fallen, fallen_afterwards = play_fight(run, plan.fight)
+            found += [((WINNER,), winner), ((ROUNDS,), rounds)]
+            found += [((FELL,), name) for name in fallen]
+            found += [((FELL_AFTERWARDS,), name) for name in fallen_afterwards]
+    except Refused as refusal:
+        return Stop(place, refusal)
+    found.append(((TIME,), run.state.time_ms))
+    return found
 
 
 def tally_runs(plan: Plan, first_seed: int, runs: int) -> Tally:
+    """A run that is refused counts towards nothing but its refusal."""
     tally: Tally = {}
     ruleset, encode = plan.ruleset, msgspec.msgpack.Encoder().encode
     # Most sheets end as others did, and are taken apart once.
     endings: dict[tuple[str, bytes], list[Any]] = {}
     for number in range(first_seed, first_seed + runs):
         seed = number % (limits.SEED + 1)
-        state = play(plan, seed, tally)[0].state
-        _note(tally, (TIME,), state.time_ms, 1, seed)
-        for name, who in state.characters.items():
-            sheet = sheet_of(ruleset, who, state)
+        found = play(plan, run := plan.begin(seed))
+        if isinstance(found, Stop):
+            _note(tally, (REFUSED,), found.place, 1, seed)
+            continue
+        for topic, value in found:
+            _note(tally, topic, value, 1, seed)
+        for name, who in run.state.characters.items():
+            sheet = sheet_of(ruleset, who, run.state)
             endings.setdefault((name, encode(sheet)), [0, seed, sheet])[0] += 1
     for (name, _), (alike, seed, sheet) in endings.items():
+        _note(tally, (IN_PLAY,), name, alike, seed)
         for kind, key, value in _readings(sheet):
             _note(tally, (kind, name, key), value, alike, seed)
     return tally

@@ -1,9 +1,8 @@
 """Sharing runs out: in this process, among the machine's cores, or on a Dask cluster."""
 
 import logging
-import os
 import signal
-import threading
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
@@ -15,9 +14,12 @@ from afflict.simulate.plan import Plan
 from afflict.simulate.tally import Tally, add, tally_runs
 
 MOST_WORKERS = 256
+_MOST_ON_WINDOWS = 61
+"""It cannot wait on more processes at once."""
 _EFFORT_A_BATCH = 40_000
 """About a tenth of a second: far more than sending it costs, and no long wait after Ctrl-C."""
-_EFFORT_WORTH_SHARING = 5 * _EFFORT_A_BATCH
+_EFFORT_WORTH_SHARING = 10 * _EFFORT_A_BATCH
+"""Each worker takes a few tenths of a second to start."""
 _BATCHES_IN_FLIGHT = 4
 """For each worker. Sending all at once would take memory in step with the runs."""
 _PATIENCE_S = 10
@@ -27,13 +29,15 @@ class WorkersFailed(AfflictError):
     """The runs could not be shared out, or did not come back."""
 
 
-class Crew(NamedTuple):
+class WorkerPool(NamedTuple):
     executor: Executor | None
     size: int
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def workers_for(effort: int) -> int:
@@ -45,27 +49,26 @@ def _leave_ctrl_c_to_the_parent() -> None:
 
 
 @contextmanager
-def local_crew(size: int) -> Iterator[Crew]:
+def local_pool(size: int) -> Iterator[WorkerPool]:
     if size == 1:
-        yield Crew(None, 1)
+        yield WorkerPool(None, 1)
         return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    # Unlike the standard pool, loky never runs the caller's script again in a worker.
+    from loky import ProcessPoolExecutor
 
-    # A fork starts sooner, but would inherit any lock that another thread holds, and wait for ever.
-    context = get_context("spawn" if threading.active_count() > 1 else None)
-    pool = ProcessPoolExecutor(size, context, _leave_ctrl_c_to_the_parent)
+    if sys.platform == "win32":
+        size = min(size, _MOST_ON_WINDOWS)
+    pool = ProcessPoolExecutor(size, initializer=_leave_ctrl_c_to_the_parent)
     try:
-        pool.submit(int).result()  # Start them now, before a progress bar has a thread to fork.
-        yield Crew(pool, size)
+        yield WorkerPool(pool, size)
     except BrokenExecutor as error:
         raise WorkersFailed("a worker process died; try again, or with --workers 1") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown()
 
 
 @contextmanager
-def cluster_crew(address: str) -> Iterator[Crew]:
+def cluster_pool(address: str) -> Iterator[WorkerPool]:
     """The scheduler gives the batches of a worker that dies to another."""
     try:
         import distributed
@@ -87,7 +90,7 @@ def cluster_crew(address: str) -> Iterator[Crew]:
         except TimeoutError as error:
             raise WorkersFailed(f"the scheduler at {address} has no workers") from error
         try:
-            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+            yield WorkerPool(client.get_executor(pure=False), sum(client.nthreads().values()))
         except (dask.KilledWorker, CancelledError, ImportError) as error:
             raise WorkersFailed(
                 f"the cluster at {address} lost the runs ({error!r}); check its logs"
@@ -95,27 +98,27 @@ def cluster_crew(address: str) -> Iterator[Crew]:
 
 
 def tally_all(
-    plan: Plan, first_seed: int, runs: int, crew: Crew, advance: Callable[[int], None]
+    plan: Plan, first_seed: int, runs: int, pool: WorkerPool, advance: Callable[[int], None]
 ) -> Tally:
-    """Batches are added in order, so even which seed is named first does not depend on the crew."""
+    """Batches are added in order, so even which seed is named first does not depend on the pool."""
     tally: Tally = {}
-    flying: deque[tuple[Future[Tally], int]] = deque()
-    size = max(min(_EFFORT_A_BATCH // plan.effort, -(-runs // crew.size)), 1)
+    pending: deque[tuple[Future[Tally], int]] = deque()
+    size = max(min(_EFFORT_A_BATCH // plan.effort, -(-runs // pool.size)), 1)
 
-    def land() -> None:
-        batch, count = flying.popleft()
+    def collect() -> None:
+        batch, count = pending.popleft()
         add(tally, batch.result())
         advance(count)
 
     for done in range(0, runs, size):
         seed, count = first_seed + done, min(size, runs - done)
-        if crew.executor is None:
+        if pool.executor is None:
             add(tally, tally_runs(plan, seed, count))
             advance(count)
             continue
-        flying.append((crew.executor.submit(tally_runs, plan, seed, count), count))
-        if len(flying) >= _BATCHES_IN_FLIGHT * crew.size:
-            land()
-    while flying:
-        land()
+        pending.append((pool.executor.submit(tally_runs, plan, seed, count), count))
+        if len(pending) >= _BATCHES_IN_FLIGHT * pool.size:
+            collect()
+    while pending:
+        collect()
     return tally

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from afflict import Campaign, Refused, play_script
 from afflict.amend import amend
+from afflict.engine.language.refusals import CannotAct
 from afflict.odds import odds
 from afflict.simulate import script_of_run, simulate, sweep, workers
 from afflict.simulate.statistics import wilson
@@ -64,22 +65,26 @@ def test_each_run_is_real_play_with_that_seed_undo_and_redo_included():
 
 
 def assert_runs_are_real_play(script, seeds):
-    """Gives how many of them were refused."""
+    """Gives in how many of them a line was refused or passed over."""
     opening, *lines = script.splitlines()
-    refusals = 0
+    eventful = 0
     for seed in seeds:
-        campaign, refused = play_script(f"{opening}\nseed {seed}"), 0
+        campaign, found = play_script(f"{opening}\nseed {seed}"), simulate(script, 1, seed=seed)
+        eventful += bool(found.refused or found.passed_over)
         try:
             for line in lines:
-                campaign.submit(line)
+                try:
+                    campaign.submit(line)
+                except CannotAct:
+                    campaign.submit("note passed over")
         except Refused:
-            refused = 1
-        found, real = simulate(script, 1, seed=seed), campaign.sheets()
-        assert (found.refused, found.time.mean) == (refused, real["time"]), seed
+            assert (found.refused, found.characters) == (1, {}), seed
+            continue
+        real = campaign.sheets()
+        assert (found.refused, found.time.mean) == (0, real["time"]), seed
         hps = {name: sheet["hp"].mean for name, sheet in found.characters.items()}
         assert hps == {name: sheet["hp"] for name, sheet in real["characters"].items()}, seed
-        refusals += refused
-    return refusals
+    return eventful
 
 
 @pytest.mark.parametrize(
@@ -124,22 +129,69 @@ def test_the_interval_for_a_share():
     assert wilson(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
 
 
-def test_refused_runs_are_counted_and_kept():
+def test_the_action_of_the_fallen_is_passed_over_and_the_run_goes_on():
     found = simulate(STORM, 300)
-    (refusal,) = found.refusals
+    (passed,) = found.passed_over
     felled = sum(
         sheets(seeded(CAST + "hit Bo electricity 3", n))["Bo"]["down"] for n in range(1, 301)
     )
-    assert (refusal.line, refusal.runs, found.refused) == (5, felled, felled)
-    assert 0 < felled < found.characters["Jo"]["hp"].runs == 300
+    assert (passed.line, passed.runs, found.refused) == (5, felled, 0)
+    assert 0 < felled < found.time.runs == 300
+    assert (
+        found.time.min == play_script(script_of_run(STORM, passed.seed)).sheets()["time"] == 60_000
+    )
+
+
+def test_poison_works_on_after_the_viper_dies():
+    script = """ruleset dice-pool
+        add Mira hp=12 defense=3
+        add Viper hp=1 defense=0
+        hit Mira poison 6 by=Viper
+        hit Viper slash 1 by=Mira
+        hit Mira poison 6 by=Viper
+        wait 1h"""
+    exact = odds("poison 6 vs 3", hp=12).figures["down_chance"].value
+    assert simulate(script, 2000).characters["Mira"]["down"].mean == pytest.approx(exact, abs=0.04)
+
+
+def test_a_refused_run_is_left_out_and_the_report_opens_with_that():
+    # The typed dice fit only where the poison took hold.
+    script = CAST + "hit Bo poison 1\nexpect Bo hp=2\nwait 6s rolls 1 vs 6,6"
+    found = simulate(script, 200)
+    (refusal,), hp, (check,) = found.refusals, found.characters["Bo"]["hp"], found.expectations
+    assert 0 < refusal.runs == found.refused == 200 - hp.runs < 200
+    assert (hp.min, hp.max, check.held, check.reached) == (2, 2, hp.runs, hp.runs)
+    assert next(found.lines()).text.startswith(f"Left out of the figures: {found.refused} of 200")
     with pytest.raises(Refused) as played:
-        play_script(script_of_run(STORM, refusal.seed))
+        play_script(script_of_run(script, refusal.seed))
     assert str(played.value) == refusal.reason
 
 
-def test_a_command_refused_half_way_leaves_no_trace():
+def test_there_are_no_figures_if_every_run_is_refused():
     found = simulate(CAST + "hit Jo pierce 1 poison 2 rolls 6 vs 1,1,1; 6 vs 1,1,1", 5)
-    assert (found.refused, found.characters["Jo"]["hp"].min) == (5, 12)
+    assert (found.refused, found.characters) == (5, {})
+    assert "no figures" in next(found.lines()).text
+
+
+def test_a_run_under_a_seal_can_be_replayed():
+    script = CAST + "seal\nstir pumpkin\nhit Jo pierce 5"
+    hp = simulate(script, 30).characters["Jo"]["hp"]
+    assert len(hp.values) > 1
+    assert all(
+        sheets(script_of_run(script, each.seed))["Jo"]["hp"] == each.value for each in hp.values
+    )
+
+
+def test_an_own_attack_is_that_of_whoever_has_the_turn_in_that_run():
+    script = """ruleset dice-pool
+        add Post hp=50 defense=0
+        add Al hp=1 defense=1 attack.fist="blunt 1"
+        add Bo hp=1 attack.axe="slash 5"
+        hit Al pierce 1
+        combat Post Al Bo
+        next up
+        hit Post"""
+    assert [each.value for each in simulate(script, 30).characters["Post"]["hp"].values] == [45, 49]
 
 
 def test_typed_dice_are_kept_and_manual_ones_come_from_the_seed():

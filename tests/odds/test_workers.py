@@ -5,10 +5,11 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import contextmanager
+from unittest.mock import Mock
 
+import loky
 import psutil
 import pytest
 from distributed import LocalCluster
@@ -63,15 +64,27 @@ def test_without_dask_it_names_the_extra(monkeypatch):
         simulate(SCRIPT, 5, scheduler=LOOPBACK)
 
 
-def test_a_process_with_other_threads_is_not_forked(monkeypatch):
-    monkeypatch.setattr(os, "fork", lambda: pytest.fail("a lock may be held for ever in a fork"))
-    found = []
-    thread = threading.Thread(target=lambda: found.append(simulate(SCRIPT, 20, workers=2)))
-    thread.start()
-    thread.join()
-    assert found == [simulate(SCRIPT, 20, workers=1)]
+def test_a_script_needs_no_main_guard(tmp_path):
+    program = tmp_path / "unguarded.py"
+    program.write_text(
+        "import multiprocessing\n"
+        "from afflict.simulate import simulate\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        f"print(simulate({SCRIPT!r}, 20, workers=2).characters['Jo']['hp'].mean)\n"
+    )
+    done = subprocess.run([sys.executable, program], capture_output=True, text=True, check=True)
+    assert done.stdout == f"{simulate(SCRIPT, 20, workers=1).characters['Jo']['hp'].mean}\n"
+    assert not done.stderr
 
 
+def test_windows_gets_at_most_61_workers(monkeypatch):
+    monkeypatch.setattr(loky, "ProcessPoolExecutor", executor := Mock())
+    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+    with workers.local_pool(200) as pool:
+        assert executor.call_args.args == (pool.size,) == (61,)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_ctrl_c_is_quiet_and_leaves_no_worker(tmp_path):
     (tmp_path / "a.encounter").write_text(SCRIPT)
     arguments = ["simulate", "a.encounter", "--runs", "100000000", "--workers", "2"]

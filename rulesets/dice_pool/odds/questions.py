@@ -1,6 +1,7 @@
 """Reading a question: `poison 13 vs 3`, `pierce 4 poison 13 vs John`, `acid vs 2 fell=50%`."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -8,18 +9,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afflict.engine.chances import (
+    VERSUS,
     Budget,
     Case,
     Figure,
     Oddsmaker,
     Question,
     Span,
+    character_named,
     check_rows,
     percent,
 )
 from afflict.engine.language import limits
 from afflict.engine.language.grammar import Grammar
-from afflict.engine.language.kinds import NAME, Number, Percent
+from afflict.engine.language.kinds import Number, Percent
 from afflict.engine.language.presets import presets_for
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.language.words import split_words, unquoted
@@ -35,7 +38,6 @@ USAGE = "TYPE DICE vs DEFENSE, as in poison 13 vs 3, or pierce 4 poison 13 vs 3"
 DEFAULT_DAYS = 7
 
 _ATTACK, _DEFENSE = Span(1, limits.POOL_DICE), Span(0, limits.POOL_DICE)
-_VERSUS = ("vs", "vs.", "v")
 
 
 class _Part(NamedTuple):
@@ -61,12 +63,12 @@ def _parts(words: list[str], state: AnyState) -> list[_Part]:
     parts, words = [], words[::-1]
     while words:
         effect, dice, against = EFFECT_NAME.parse(words.pop(), state), None, None
-        if words and words[-1].lower() not in _VERSUS:
+        if words and words[-1].lower() not in VERSUS:
             word = words.pop()
             dice = None if word == "?" else _ATTACK.read(word)
-        if words[1:] and words[-1].lower() in _VERSUS:
+        if words[1:] and words[-1].lower() in VERSUS:
             _, against = words.pop(), words.pop()
-        elif words and words[-1].lower() in _VERSUS:
+        elif words and words[-1].lower() in VERSUS:
             break
         parts.append(_Part(effect, dice, against))
     if words or not 1 <= len(parts) <= 2 or parts[-1].against is None:
@@ -75,9 +77,8 @@ def _parts(words: list[str], state: AnyState) -> list[_Part]:
 
 
 def _defenses(word: str, effect: str, state: AnyState) -> tuple[range, Fighter | None]:
-    if Span.fits(word) or not state.characters:
+    if (victim := character_named(word, state)) is None:
         return _DEFENSE.read(word), None
-    victim = state.characters[NAME.parse(word, state)]
     defense = defense_against(victim, effect)
     return range(defense, defense + 1), victim
 
@@ -170,6 +171,10 @@ def _answer(question: Question) -> list[Case]:
     return cases
 
 
+def _subjects(state: AnyState) -> Iterable[str]:
+    return [*EFFECT_NAME.choices(state), *presets_for(Hit.verb, state)]
+
+
 ODDSMAKER = Oddsmaker(
-    {"hp": Number(1), "skill": Number(1), "days": Number(0), "fell": Percent()}, _answer
+    {"hp": Number(1), "skill": Number(1), "days": Number(0), "fell": Percent()}, _answer, _subjects
 )

@@ -7,6 +7,7 @@ import click
 from afflict.engine.language.words import quoted
 from afflict.odds import odds
 from afflict.odds.chart import answer_panels, check_chart, save_chart
+from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
 from afflict.terminal.output import print_json, print_lines
 
@@ -15,32 +16,36 @@ from afflict.terminal.output import print_json, print_lines
 @click.argument("question", nargs=-1, required=True)
 @click.option("--hp", metavar="N", help="The victim's hit points: damage stops there.")
 @click.option("--skill", metavar="N", help="For freezing: the most rounds that it lasts.")
-@click.option("--days", metavar="N", help="For disease: how long to follow it. [default: 7]")
+@click.option("--days", metavar="N", help="For a disease: how long to follow it.")
 @click.option(
     "--fell", metavar="N%", help="With no dice given: the chance to reach. [default: 50%]"
 )
 @click.option("--rule", metavar="SETTING=VALUE", multiple=True, help="A house rule. Repeatable.")
+@click.option("--rules", "rule_file", type=options.FILE_PATH, help="A TOML file of house rules.")
+@click.option("--ruleset", metavar="NAME", help="Ask this ruleset. [default: one that fits]")
 @click.option("--log", type=options.FILE_PATH, help="Take house rules and names from this log.")
 @options.branch
-@options.player
+@options.audience
 @options.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="Print only CSV.")
 @click.option("--chart", type=options.FILE_PATH, help="Draw it in a new .png, .svg or .pdf file.")
 def command(
     question: tuple[str, ...],
     rule: tuple[str, ...],
+    rule_file: Path | None,
+    ruleset: str | None,
     log: Path | None,
     branch: str | None,
-    player: bool,
+    audience: Audience,
     as_json: bool,
     as_csv: bool,
     chart: Path | None,
     **terms: str | None,
 ) -> None:
-    """Work out exact odds: of a hit and all that follows, or of coating a weapon.
+    """Work out exact odds: of a hit, a venom or an affliction, with all that follows.
 
-    QUESTION is TYPE DICE vs DEFENSE, or coat TN. Ranges give a table. Leave out DICE to ask how
-    many would fell someone.
+    QUESTION is TYPE DICE vs DEFENSE in dice-pool, VENOM vs INJURY_FACTOR or coat TN in lur-asko,
+    and AFFLICTION vs SAVE_BONUS in d20. Ranges give a table.
 
     \b
     Examples:
@@ -50,6 +55,8 @@ def command(
       afflict odds disease 4 vs 3 --days 14
       afflict odds poison 3-20 vs 1-6 --hp 30 --chart poison.png
       afflict odds poison vs John --fell 50% --log campaign.afflict
+      afflict odds wyvern-poison vs +2 --hp 30
+      afflict odds A40/B20 vs 10 hits=3 chance=60%
       afflict odds coat 12 kind=arrow proficient=yes
     """
     if as_json and as_csv:
@@ -63,8 +70,10 @@ def command(
     if before and before[-1].lower() in ("vs", "coat") and " " in last:
         question = (*before, quoted(last))
     pairs = [f"{key}={value}" for key, value in terms.items() if value is not None]
-    with options.reading(log, branch, player) if log else nullcontext() as view:
-        answer = odds(" ".join([*question, *pairs, *rule]), view=view)
+    with options.reading(log, branch, audience) if log else nullcontext() as view:
+        answer = odds(
+            " ".join([*question, *pairs, *rule]), view=view, ruleset=ruleset, rule_file=rule_file
+        )
     if chart:
         save_chart(chart, answer.question, answer_panels(answer))
     if as_json:

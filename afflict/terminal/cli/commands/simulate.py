@@ -3,13 +3,24 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import click
 
 from afflict.odds.chart import check_chart, save_chart
+from afflict.reading.audience import Audience
 from afflict.reading.narration import Line
 from afflict.script import read_lines
-from afflict.simulate import DEFAULT_RUNS, Options, Source, script_of_run, simulate, sweep
+from afflict.simulate import (
+    DEFAULT_RUNS,
+    POLICIES,
+    Fight,
+    Options,
+    Source,
+    script_of_run,
+    simulate,
+    sweep,
+)
 from afflict.simulate.exports import panels, write_csv
 from afflict.terminal.cli import options
 from afflict.terminal.output import print_json, print_lines, progress
@@ -23,11 +34,17 @@ from afflict.terminal.output import print_json, print_lines, progress
 @click.option("--log", type=options.FILE_PATH, help="Go on from this log, which is left as it is.")
 @click.option("--at", type=int, metavar="ENTRY", help="Go on from this entry, not the last.")
 @click.option("--then", metavar="COMMAND", multiple=True, help="One more line. Repeatable.")
+@click.option("--fight", "fights", is_flag=True, help="Then play a whole fight between the groups.")
+@click.option(
+    "--policy", type=click.Choice(list(POLICIES)), help="Whom each attacks. [default: random]"
+)
+@click.option("--rounds", type=int, help="Stop the fight after so many. [default: 100]")
+@click.option("--afterwards", metavar="DURATION", help="Then wait this long. [default: 30d]")
 @click.option("--replay", type=int, metavar="SEED", help="Only print that run, for `afflict run`.")
 @click.option("--workers", type=int, help="How many processes. [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.branch
-@options.player
+@options.audience
 @options.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="Print only CSV.")
 @click.option("--chart", type=options.FILE_PATH, help="Draw it in a new .png, .svg or .pdf file.")
@@ -39,14 +56,16 @@ def command(
     log: Path | None,
     at: int | None,
     then: tuple[str, ...],
+    fights: bool,
     replay: int | None,
     workers: int | None,
     scheduler: str | None,
     branch: str | None,
-    player: bool,
+    audience: Audience,
     as_json: bool,
     as_csv: bool,
     chart: Path | None,
+    **terms: Any,
 ) -> None:
     """Play a script over many seeds, and tell how it tends to end.
 
@@ -55,6 +74,7 @@ def command(
     \b
     Examples:
       afflict simulate fight.encounter --runs 100000
+      afflict simulate cast.encounter --fight --policy weakest
       afflict simulate venom.encounter --sweep dice=3-20 --chart venom.png
       afflict simulate campaign.afflict --at 12 --then end --then "wait 3 days"
       afflict simulate fight.encounter --replay 4711 | afflict run -
@@ -64,12 +84,14 @@ def command(
         log, script = Path(script), None
     if not (script or log):
         raise click.UsageError("give a script, or a log to go on from")
-    if not log and (at is not None or branch or player):
-        raise click.UsageError("--at, --branch and --player are for going on from a log")
+    if not log and (at is not None or branch or not audience.is_gm):
+        raise click.UsageError("--at, --branch, --player and --seat are for going on from a log")
     if as_json + as_csv + (replay is not None) > 1 or (chart and replay is not None):
         raise click.UsageError("choose one of --json, --csv and --replay; --replay draws no chart")
     if chart:
         check_chart(chart)
+    given = {key: value for key, value in terms.items() if value is not None}
+    fight = Fight(**given) if fights or given else None
     with ExitStack() as files:
         lines: Iterable[str] = then
         if script:
@@ -77,8 +99,8 @@ def command(
                 sys.stdin.buffer if script == "-" else files.enter_context(Path(script).open("rb"))
             )
             lines = chain(read_lines(file), then)
-        view = files.enter_context(options.reading(log, branch, player)) if log else None
-        source = Source(view=view, at=at, name=script or "--then")
+        view = files.enter_context(options.reading(log, branch, audience)) if log else None
+        source = Source(view=view, at=at, name=script or "--then", fight=fight)
         if replay is not None:
             replayed = script_of_run(lines, replay, values, **source)
             print_lines(Line(line, depth=0) for line in replayed)

@@ -1,15 +1,22 @@
 """The odds of coating a weapon: `coat 12 kind=arrow`, `coat 5-15`, `coat D'Arcy modifier=-2`."""
 
 from fractions import Fraction
+from typing import Any
 
-from afflict.engine.chances import Case, Figure, Oddsmaker, Question, Span, check_rows
+from afflict.engine.chances import Case, Figure, Question, Span, character_named, check_rows
 from afflict.engine.language import limits
-from afflict.engine.language.kinds import NAME, YES_NO, Choice, Number
+from afflict.engine.language.kinds import YES_NO, Choice, Kind, Number
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.rulesets.lur_asko.coating import die_for, outcome
 from afflict.rulesets.lur_asko.settings import TYPES, Settings
 
 USAGE = "coat TN, as in coat 12 or coat 12 kind=arrow proficient=yes"
+COATING_OPTIONS: dict[str, Kind[Any]] = {
+    "kind": Choice("kind of weapon that takes poison", "melee", "thrown", "arrow", "bolt"),
+    "proficient": YES_NO,
+    "modifier": Number(-limits.POINTS),
+    "types": Number(1, len(TYPES)),
+}
 
 _TARGETS = Span(-limits.POINTS, limits.POINTS)
 
@@ -31,15 +38,14 @@ def _attempt(target: int, kind: str, proficient: bool, types: int, settings: Set
     return Case({"tn": target}, figures, not coated, notes=notes)
 
 
-def _answer(question: Question) -> list[Case]:
+def coating_odds(question: Question) -> list[Case]:
     words, options, state = question
     if len(words) != 2:
         raise Malformed(f"write {USAGE}")
     proficient = False
-    if Span.fits(words[1]) or not state.characters:
+    if (poisoner := character_named(words[1], state)) is None:
         targets = _TARGETS.read(words[1])
     else:
-        poisoner = state.characters[NAME.parse(words[1], state)]
         if poisoner.int is None:
             raise Refused(f"{poisoner.name} has no int to roll against; give a TN instead")
         target, proficient = poisoner.int + poisoner.coat_bonus, poisoner.proficient
@@ -50,14 +56,3 @@ def _answer(question: Question) -> list[Case]:
         raise Refused("mixed types need proficient=yes")
     kind, modifier = options.get("kind", "melee"), options.get("modifier", 0)
     return [_attempt(tn + modifier, kind, proficient, types, state.settings) for tn in targets]
-
-
-ODDSMAKER = Oddsmaker(
-    {
-        "kind": Choice("kind of weapon that takes poison", "melee", "thrown", "arrow", "bolt"),
-        "proficient": YES_NO,
-        "modifier": Number(-limits.POINTS),
-        "types": Number(1, len(TYPES)),
-    },
-    _answer,
-)
