@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from afflict.actions import Asker, Dispatcher, Question, Refusal, Reply
     from afflict.campaign import Campaign
     from afflict.engine.dice import RollRequest
     from afflict.engine.language.command import Command
@@ -21,22 +22,29 @@ if TYPE_CHECKING:
     from afflict.events.entry import Entry
     from afflict.events.errors import AfflictError, DamagedLog, LogError
     from afflict.events.event import Event
+    from afflict.reading.audience import Audience
     from afflict.reading.view import View
     from afflict.script import play_script
 
 __all__ = [
     "AfflictError",
+    "Asker",
+    "Audience",
     "BadDice",
     "Campaign",
     "Command",
     "DamagedLog",
+    "Dispatcher",
     "Entry",
     "Event",
     "ExpectationFailed",
     "LimitExceeded",
     "LogError",
     "Malformed",
+    "Question",
+    "Refusal",
     "Refused",
+    "Reply",
     "RequestConflict",
     "RollNeeded",
     "RollRequest",
@@ -58,6 +66,7 @@ _HOMES = (
     "events.event",
     "reading.view",
     "script",
+    "actions",
 )
 
 if not TYPE_CHECKING:

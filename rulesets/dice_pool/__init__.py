@@ -6,16 +6,13 @@ from afflict.events.shared import Spared
 from afflict.events.state import Ref, Value
 from afflict.rulesets import hit_points, items
 from afflict.rulesets.dice_pool import (
-    acid,
     attack,
     burning,
     contest,
     disease,
-    electricity,
-    freezing,
+    effects,
     gear,
     health,
-    poison,
     positions,
     reasons,
     sheet,
@@ -29,7 +26,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
     name = "dice-pool"
     parts = (
         *(items, hit_points, gear, positions, health, contest, stacks, attack),
-        *(poison, acid, freezing, disease, burning, electricity),
+        *effects.MODULES.values(),
     )
     required_traits = ("hp",)
     open_tables = ("defense",)
@@ -42,7 +39,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
     odds = "afflict.rulesets.dice_pool.odds.questions"
     forecasts = "afflict.rulesets.dice_pool.forecast"
     character_type = Fighter
-    settings_type = Settings
+    settings_type = effects.SettingsWithEffects
     examples = (
         "add John hp=30 defense=3 at=0,0",
         "add Wolf hp=11 defense=2 defense.poison=4 count=3",

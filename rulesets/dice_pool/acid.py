@@ -8,7 +8,7 @@ from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.gear import destroy
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.stacks import OWN_STACK, leave_stack, remedy
-from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Gear, Lingering, Table, Wound
+from afflict.rulesets.dice_pool.state import Effect, Fighter, Gear, Lingering, Table, Wound
 from afflict.rulesets.items import AboutItem
 
 ACID = Rule(
@@ -70,7 +70,7 @@ def stop_corroding(table: Table, owner: Fighter, item: Gear, cause: Ref) -> None
     table.cancel(corrodes, owner, cause, item.name)
 
 
-EFFECTS["acid"] = Effect(splash, Lingering(ACID, harm=hurt), "acid", item_lost=stop_corroding)
+EFFECT = Effect(splash, Lingering(ACID, harm=hurt), "acid", item_lost=stop_corroding)
 
 
 class Wash(Command):

@@ -13,7 +13,7 @@ from afflict.events.state import Ref
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.contest import contest, defense_against
 from afflict.rulesets.dice_pool.health import hurt
-from afflict.rulesets.dice_pool.state import EFFECT_NAME, EFFECTS, Fighter, Table, Wound
+from afflict.rulesets.dice_pool.state import EFFECT_NAME, Fighter, Table, Wound, effects_of
 from afflict.rulesets.items import ITEM
 
 ATTACK = Rule("attack", "Each success of an attack is one damage.")
@@ -61,7 +61,7 @@ class Hit(Command):
 
     def decide(self, table: Table) -> None:
         targets = [table[name] for name in self.targets]
-        self._check(targets)
+        self._check(table, targets)
         if self.by:
             attacker = table[self.by]
             table.require(attacker, attacker.obstacle("combat", table.settings), force=self.force)
@@ -82,10 +82,10 @@ class Hit(Command):
             key = f"{key}/again" if self.then == self.effect else key
             self._strike(table, target, self.then, self.then_dice, key, cause)
         else:
-            keys = (EFFECTS[self.then].sheet_key,)
+            keys = (effects_of(table.settings)[self.then].sheet_key,)
             table.spare(target, f"no wound, so no {self.then}", keys, NEEDS_WOUND, cause)
 
-    def _check(self, targets: list[Fighter]) -> None:
+    def _check(self, table: Table, targets: list[Fighter]) -> None:
         effects = (self.effect, self.then) if self.then else (self.effect,)
         if self.then and not self.then_dice:
             raise Malformed(f"say how many dice the {self.then} has")
@@ -98,14 +98,14 @@ class Hit(Command):
                 targets[0].item(item)
         for target in targets:
             for effect in effects:
-                if self.defense is None or EFFECTS[effect].lingering:
+                if self.defense is None or effects_of(table.settings)[effect].lingering:
                     defense_against(target, effect)
 
     def _strike(
         self, table: Table, target: Fighter, effect: str, dice: int, key: str, cause: Ref | None
     ) -> tuple[bool, Ref]:
         """Whether it did damage, and the last event of that."""
-        key, (follow, _, sheet_key, _) = f"{key}/{effect}", EFFECTS[effect]
+        key, (follow, _, sheet_key, _) = f"{key}/{effect}", effects_of(table.settings)[effect]
         cause = table.emit(Attacked(target.name, self.by, effect, dice), ATTACK, cause)
         damage, cause = contest(
             table, target, effect, dice, key, cause, by=self.by, defense=self.defense

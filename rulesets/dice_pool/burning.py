@@ -9,7 +9,7 @@ from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.gear import destroy
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.positions import standing_neighbours
-from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Gear, Table, World, Wound
+from afflict.rulesets.dice_pool.state import Effect, Fighter, Gear, Table, World, Wound
 from afflict.rulesets.items import AboutItem
 
 IGNITION = Rule(
@@ -136,7 +136,7 @@ def burn_out(table: Table, bearer: Fighter, lost: Gear, cause: Ref) -> None:
         table.cancel(fire_ticks, bearer, table.emit(FireOut(bearer.name, None), BURNT_OUT, cause))
 
 
-EFFECTS["burning"] = Effect(ignite, sheet_key="burning", item_lost=burn_out)
+EFFECT = Effect(ignite, sheet_key="burning", item_lost=burn_out)
 
 
 class Extinguish(Command):

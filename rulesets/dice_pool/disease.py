@@ -8,7 +8,6 @@ from afflict.rulesets.dice_pool.contest import defense_against, find_defense
 from afflict.rulesets.dice_pool.health import HIT_POINTS
 from afflict.rulesets.dice_pool.stacks import UNBEATABLE, leave_stack
 from afflict.rulesets.dice_pool.state import (
-    EFFECTS,
     Effect,
     Fighter,
     Lingering,
@@ -89,6 +88,6 @@ def follow_traits(table: Table, who: Fighter, causes: dict[str, Ref]) -> None:
         _warn(table, who, changes[-1])
 
 
-EFFECTS["disease"] = Effect(
+EFFECT = Effect(
     infect, Lingering(DISEASE, waste, lambda settings: settings.disease_interval), "disease"
 )

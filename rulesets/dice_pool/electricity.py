@@ -7,7 +7,7 @@ from afflict.events.state import Ref
 from afflict.rulesets.dice_pool.contest import contest
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.positions import REACH, standing_neighbours
-from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Table, Wound
+from afflict.rulesets.dice_pool.state import Effect, Fighter, Table, Wound
 
 ARC = Rule(
     "electricity.arc",
@@ -71,4 +71,4 @@ def _hop(table: Table, wound: Wound, hop: int) -> None:
         table.happen(_hop, wound._replace(victim=target, damage=damage, cause=cause), hop + 1)
 
 
-EFFECTS["electricity"] = Effect(arc)
+EFFECT = Effect(arc)

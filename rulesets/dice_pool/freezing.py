@@ -6,7 +6,7 @@ from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
 from afflict.rulesets.dice_pool.settings import Settings
 from afflict.rulesets.dice_pool.stacks import OWN_STACK, leave_stack, remedy
-from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Fighter, Lingering, Table, Wound
+from afflict.rulesets.dice_pool.state import Effect, Fighter, Lingering, Table, Wound
 
 FREEZING = Rule(
     "freezing",
@@ -46,7 +46,7 @@ def freeze(table: Table, wound: Wound) -> None:
             table.emit(Slowed(victim.name, action), SLOWING, frozen)
 
 
-EFFECTS["freezing"] = Effect(freeze, Lingering(FREEZING, harm=None), "freezing")
+EFFECT = Effect(freeze, Lingering(FREEZING, harm=None), "freezing")
 
 
 class Warm(Command):

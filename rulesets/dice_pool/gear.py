@@ -6,7 +6,7 @@ from afflict.engine.rule import Rule
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import folded, listed
-from afflict.rulesets.dice_pool.state import EFFECTS, Fighter, Gear, Table, World
+from afflict.rulesets.dice_pool.state import Fighter, Gear, Table, World, effects_of
 from afflict.rulesets.items import GEAR, AboutItem, NewItemName
 
 
@@ -42,7 +42,7 @@ class Destroyed(AboutItem, tag="destroyed"):
 
 
 def follow_loss(table: Table, owner: Fighter, item: Gear, cause: Ref) -> None:
-    for effect in EFFECTS.values():
+    for effect in effects_of(table.settings).values():
         if effect.item_lost:
             effect.item_lost(table, owner, item, cause)
 

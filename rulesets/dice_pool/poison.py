@@ -8,7 +8,7 @@ from afflict.engine.rule import Rule
 from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.stacks import end_stack, leave_stack, remedy
-from afflict.rulesets.dice_pool.state import EFFECTS, Effect, Lingering, Table, Wound
+from afflict.rulesets.dice_pool.state import Effect, Lingering, Table, Wound
 
 POISON = Rule(
     "poison",
@@ -22,7 +22,7 @@ def poison(table: Table, wound: Wound) -> None:
     leave_stack(table, wound, POISON)
 
 
-EFFECTS["poison"] = Effect(poison, Lingering(POISON, harm=hurt), "poison")
+EFFECT = Effect(poison, Lingering(POISON, harm=hurt), "poison")
 
 
 class Cure(Command):

@@ -1,7 +1,8 @@
 """The numbers of the dice-pool rules."""
 
 import re
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from afflict.engine.language import limits
 from afflict.engine.language.kinds import Choice, Count, Kind, ListOf, Number, Positive, Time, Yes
@@ -43,6 +44,7 @@ DISTANCE = Metres(signed=False)
 
 
 class Settings(BaseSettings, kw_only=True):
+    effects: ClassVar[Mapping[str, Any]]
     round_length: Time = 6000
     """How long a round lasts. The book gives no length."""
     die_sides: Annotated[int, Number(2, 1000)] = 6

@@ -11,7 +11,7 @@ from afflict.rulesets.dice_pool.burning import Extinguish, burning_items
 from afflict.rulesets.dice_pool.freezing import Warm, initiative_penalty
 from afflict.rulesets.dice_pool.poison import Cure
 from afflict.rulesets.dice_pool.settings import Settings
-from afflict.rulesets.dice_pool.state import EFFECTS, Fighter
+from afflict.rulesets.dice_pool.state import Fighter, effects_of
 
 _REMEDIES: dict[str, Callable[[str], Command]] = {
     "poison": lambda name: Cure(name, "poison"),
@@ -21,8 +21,8 @@ _REMEDIES: dict[str, Callable[[str], Command]] = {
 }
 
 
-def _stack_dice(who: Fighter) -> dict[str, list[int]]:
-    lingering = (name for name, effect in EFFECTS.items() if effect.lingering)
+def _stack_dice(who: Fighter, settings: Settings) -> dict[str, list[int]]:
+    lingering = (name for name, effect in effects_of(settings).items() if effect.lingering)
     dice: dict[str, list[int]] = {name: [] for name in lingering}
     for stack in who.stacks.values():
         dice[stack.effect].append(stack.dice)
@@ -34,7 +34,7 @@ def values(who: Fighter, settings: Settings) -> Sheet:
         "hp": who.hp,
         "max_hp": who.max_hp,
         "down": who.down,
-        **_stack_dice(who),
+        **_stack_dice(who, settings),
         "burning": bool(burning_items(who)),
         "items": [item.name for item in who.items.values()],
         "destroyed": list(who.destroyed),
@@ -55,7 +55,7 @@ def gauges(who: Fighter) -> list[Gauge]:
 
 def conditions(who: Fighter, settings: Settings) -> Iterator[Condition]:
     yield from hit_points.conditions(who)
-    for effect, dice in _stack_dice(who).items():
+    for effect, dice in _stack_dice(who, settings).items():
         if dice:
             remedy = _REMEDIES.get(effect)
             yield Condition(

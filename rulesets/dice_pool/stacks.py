@@ -7,8 +7,16 @@ from afflict.events import wording
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.rulesets.dice_pool.contest import contest
-from afflict.rulesets.dice_pool.settings import ACTION_KINDS
-from afflict.rulesets.dice_pool.state import EFFECTS, Fighter, Lingering, Stack, Table, World, Wound
+from afflict.rulesets.dice_pool.settings import ACTION_KINDS, Settings
+from afflict.rulesets.dice_pool.state import (
+    Fighter,
+    Lingering,
+    Stack,
+    Table,
+    World,
+    Wound,
+    effects_of,
+)
 
 STACK_TIMING = Rule(
     "stack.timing",
@@ -94,14 +102,14 @@ class StackEnded(AboutStack, tag="stack_ended"):
         return f"{self.who}'s {described(self.effect, self.dice)} {self.how}."
 
 
-def _lingering(effect: str) -> Lingering:
-    lingering = EFFECTS[effect].lingering
+def _lingering(stack: Stack, settings: Settings) -> Lingering:
+    lingering = effects_of(settings)[stack.effect].lingering
     assert lingering is not None
     return lingering
 
 
-def waits_for_turn(victim: Fighter, stack: Stack) -> bool:
-    return victim.fighting and _lingering(stack.effect).interval_ms is None
+def waits_for_turn(victim: Fighter, stack: Stack, settings: Settings) -> bool:
+    return victim.fighting and _lingering(stack, settings).interval_ms is None
 
 
 def coming(victim: Fighter, state: World) -> list[str]:
@@ -115,7 +123,7 @@ def coming(victim: Fighter, state: World) -> list[str]:
     for stack in victim.stacks.values():
         if victim.down:
             dice[stack.effect, "once they get up"].append(stack.dice)
-        elif waits_for_turn(victim, stack):
+        elif waits_for_turn(victim, stack, state.settings):
             when = "this round" if yet_to_act and stack.round < state.rounds else "next round"
             dice[stack.effect, f"on their turn {when}"].append(stack.dice)
     return [f"{described(effect, *each)} rolls {when}" for (effect, when), each in dice.items()]
@@ -139,8 +147,8 @@ def leave_stack(table: Table, wound: Wound, rule: Rule, lasts_ms: int | None = N
 
 def _schedule(table: Table, victim: Fighter, number: int, cause: Ref) -> None:
     stack = victim.stacks[number]
-    if not victim.down and not waits_for_turn(victim, stack):
-        interval_ms = _lingering(stack.effect).interval_ms
+    if not victim.down and not waits_for_turn(victim, stack, table.settings):
+        interval_ms = _lingering(stack, table.settings).interval_ms
         delay_ms = interval_ms(table.settings) if interval_ms else table.settings.round_length
         table.start(stack_rolls, victim, delay_ms, cause, number)
 
@@ -148,7 +156,7 @@ def _schedule(table: Table, victim: Fighter, number: int, cause: Ref) -> None:
 def reschedule(table: Table, victim: Fighter, cause: Ref) -> None:
     """Start or stop the clocks of someone who fell, got up, or entered or left the order."""
     for number, stack in victim.stacks.items():
-        if victim.down or waits_for_turn(victim, stack):
+        if victim.down or waits_for_turn(victim, stack, table.settings):
             table.cancel(stack_rolls, victim, cause, number)
         elif stack_rolls.key(number) not in victim.timers:
             _schedule(table, victim, number, cause)
@@ -156,7 +164,7 @@ def reschedule(table: Table, victim: Fighter, cause: Ref) -> None:
 
 def roll_at_turn(table: Table, victim: Fighter) -> None:
     for number, stack in victim.stacks.items():
-        if stack.round < table.state.rounds and waits_for_turn(victim, stack):
+        if stack.round < table.state.rounds and waits_for_turn(victim, stack, table.settings):
             table.happen(_roll_if_up, victim, number)
 
 
@@ -169,7 +177,7 @@ def _roll_if_up(table: Table, victim: Fighter, number: int) -> None:
 def stack_rolls(table: Table, victim: Fighter, tag: str, cause: Ref) -> None:
     stack = victim.stacks[int(tag)]
     same_round = table.state.combat is not None and stack.round == table.state.rounds
-    if same_round and _lingering(stack.effect).interval_ms is None:
+    if same_round and _lingering(stack, table.settings).interval_ms is None:
         _schedule(table, victim, int(tag), cause)  # Rounds were lengthened since it was set.
     else:
         _roll(table, victim, int(tag), cause)
@@ -182,7 +190,7 @@ def stack_runs_out(table: Table, victim: Fighter, tag: str, cause: Ref) -> None:
 
 def _roll(table: Table, victim: Fighter, number: int, cause: Ref | None) -> None:
     stack = victim.stacks[number]
-    rule, harm, interval_ms = _lingering(stack.effect)
+    rule, harm, interval_ms = _lingering(stack, table.settings)
     key = f"{stack.key}/{stack.rolls + 1}"
     called = stack.effect
     if victim.stack_counts[stack.effect] > 1:

@@ -1,6 +1,6 @@
 """A dice-pool character, and the shape of an effect."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, NamedTuple
 
 from msgspec import Struct, field
@@ -45,12 +45,12 @@ class EffectName(Kind[str]):
 
     def parse(self, word: str, state: AnyState) -> str:
         name = self._ALIASES.get(folded(word), folded(word))
-        if name not in EFFECTS:
-            raise unknown("type of attack", word, EFFECTS)
+        if name not in effects_of(state.settings):
+            raise unknown("type of attack", word, self.choices(state))
         return name
 
     def choices(self, state: AnyState) -> Iterable[str]:
-        return EFFECTS
+        return effects_of(state.settings)
 
 
 PLACE = Place()
@@ -157,5 +157,6 @@ class Effect(NamedTuple):
     item_lost: Callable[[Table, Fighter, Gear, Ref], None] | None = None
 
 
-EFFECTS: dict[str, Effect] = dict.fromkeys(("pierce", "slash", "blunt", "force"), Effect())
-"""Each effect's module adds its own."""
+def effects_of(settings: Settings) -> Mapping[str, Effect]:
+    """Every type of attack. `effects.py` lists them, and the settings bring that list along."""
+    return settings.effects

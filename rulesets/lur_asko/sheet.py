@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from afflict.engine.ruleset import Condition, Gauge, Sheet
-from afflict.rulesets.lur_asko.degrees import effects_given
+from afflict.rulesets.lur_asko.degrees import effects_given, statuses_for
 from afflict.rulesets.lur_asko.pools import Revive, Treat
 from afflict.rulesets.lur_asko.resistances import Unresist
 from afflict.rulesets.lur_asko.settings import TYPES, Settings, shorthand
@@ -72,10 +72,17 @@ def conditions(who: Creature, settings: Settings) -> Iterator[Condition]:
     if who.dead and who.edible:
         yield Condition(f"edible: {who.edible}", "edible")
     poisoned = [type_ for type_ in TYPES if who.points[type_] or who.degree[type_]]
-    yield from (_pool(who, type_, settings) for type_ in poisoned)
+    statuses = dict.fromkeys(who.statuses)
+    for type_ in poisoned:
+        yield _pool(who, type_, settings)
+        # Each status follows the type that brings it, and is explained by that type's degree.
+        for status in statuses_for(dict.fromkeys(TYPES, 0) | {type_: who.degree[type_]}, settings):
+            if status in statuses:
+                del statuses[status]
+                yield Condition(status, f"degree.{type_}")
     if not poisoned and not who.dead:
         yield Condition("no poison", "statuses")
-    yield from (Condition(status, "statuses") for status in who.statuses)
+    yield from (Condition(status, "statuses") for status in statuses)
     if who.damage:
         yield Condition(f"damage {who.damage}", "damage")
     for resistance in who.resistances.values():

@@ -156,10 +156,10 @@ def test_a_repeated_line_is_read_again_when_the_cast_or_the_rules_change():
     campaign.submit("add JOHN hp=9")
     assert campaign.submit("damage John 1").command == "damage JOHN 1"
     campaign.submit("rule round_length=10s")
-    assert campaign.submit("wait 1 round").command == "wait 10s"
+    assert campaign.submit("wait 1 round").events[-1].passed_ms == 10_000
     campaign.submit("undo")
     campaign.submit("undo")
-    assert campaign.submit("wait 1 round").command == "wait 6s"
+    assert campaign.submit("wait 1 round").events[-1].passed_ms == 6_000
 
 
 def test_a_listener_that_fails_spoils_neither_the_command_nor_the_others(campaign, capsys):
