@@ -17,6 +17,6 @@ def test_each_has_a_row_in_a_table(name):
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", pages, re.MULTILINE))
     fields = (*ruleset.settings_type.__struct_fields__, *ruleset.character_type.__struct_fields__)
     keys = {key for key in fields if key in ruleset.settings or key in ruleset.traits}
-    described_elsewhere = {"hidden", "preset"}
+    described_elsewhere = {"preset"}
     listed = set(re.findall(r"`(\w+)", first_cells))
     assert {*ruleset.language.commands, *keys} - listed == described_elsewhere
