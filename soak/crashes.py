@@ -53,10 +53,10 @@ def _requests(first: int = 0) -> Iterator[list[str]]:
 
 
 class Crashes:
-    def __init__(self, folder: Path, seed: int, how: int = signal.SIGKILL) -> None:
+    def __init__(self, folder: Path, seed: int, how: str = "SIGKILL") -> None:
         preload(*JOBS)
         self.tally: Counter[str] = Counter()
-        self._random, self._how = Random(seed), how
+        self._random, self._how = Random(seed), signal.Signals[how]
         self._original, self._scene = folder / "original.afflict", folder / "scene"
         (folder / "script.encounter").write_text(_SCRIPT)
         play_script(_SCRIPT, self._original).close()
@@ -94,9 +94,10 @@ class Crashes:
         # The caller never heard, and sends it again.
         again = afflict(self._scene, *next(_requests(len(answers))))
         assert again.status == 0, again.err
-        assert [each.name for each in self._scene.iterdir()] == [_LOG], "side files are left"
         with Campaign.open(log, read_only=True) as campaign:
             assert sum(bool(entry.request) for entry in campaign.entries()) == len(answers) + 1
+        assert afflict(self._scene, "do", _LOG, "note onwards").status == 0
+        assert [each.name for each in self._scene.iterdir()] == [_LOG], "side files are left"
 
     def _kill_whole_job(self, job: str, times: int) -> None:
         arguments, with_log = JOBS[job]

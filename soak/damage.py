@@ -33,9 +33,7 @@ def _make_log(path: Path) -> None:
         for line in _PLAY:
             campaign.submit(line)
         with campaign.batch():
-            history = campaign.history
-            packed = campaign.ruleset.pack_state(history.state_at(5))
-            history.log.save_snapshot(history.snapshot_shape, history.branch.line, 5, packed)
+            campaign.history.save_snapshot(5, campaign.history.state_at(5))
         branching.branch(campaign, "other", 5)
         branching.switch(campaign, "other")
         campaign.submit(_REQUEST, request_id="once")

@@ -1,7 +1,6 @@
 """Every stated limit, from both sides, through the command line under a 1 GiB memory cap."""
 
 import os
-import resource
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -127,7 +126,9 @@ CASES = {
 
 def _run_capped() -> None:
     """In a new interpreter, since a forked one starts with its parent's memory."""
-    capped(resource.RLIMIT_AS, MEMORY_BYTES)()
+    capped("RLIMIT_AS", MEMORY_BYTES)()
+    import resource
+
     capped(resource.RLIMIT_CPU, MOST_CPU_S)()
     arguments = ["run", "limit.encounter", "--log", "limit.afflict"]
     os.execv(sys.executable, [sys.executable, "-m", "afflict", *arguments])

@@ -1,8 +1,8 @@
 """The command line in a forked process. It starts at once, so a signal lands inside the work."""
 
 import os
-import resource
 import signal
+import subprocess
 import sys
 import time
 import traceback
@@ -65,7 +65,7 @@ class Process:
         finally:
             os._exit(status)
 
-    def stop(self, after_s: float, how: int = signal.SIGKILL) -> Outcome:
+    def stop(self, after_s: float, how: int) -> Outcome:
         time.sleep(after_s)
         os.kill(self.pid, how)
         return self.wait()
@@ -99,9 +99,22 @@ def afflict(folder: Path, *arguments: str, prepare: Callable[[], object] | None 
     return Process(folder, [arguments], prepare).wait()
 
 
-def capped(limit: int, size: int) -> Callable[[], None]:
-    """For `prepare`: one of the `resource.RLIMIT_…` limits."""
-    return lambda: resource.setrlimit(limit, (size, size))
+def capped(limit: str, size: int) -> Callable[[], None]:
+    """For `prepare`: a limit such as `RLIMIT_FSIZE`."""
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, limit), (size, size))
+
+
+def cut_short(log: Path, sql: str) -> None:
+    """Leave a log as a writer does that is killed in the middle of a commit."""
+    program = (
+        "import os, sqlite3, sys; log = sqlite3.connect(sys.argv[1]);"
+        "log.execute('PRAGMA cache_size = 1'); log.execute(sys.argv[2]); os._exit(0)"
+    )
+    before = log.read_bytes()
+    subprocess.run([sys.executable, "-c", program, log, sql], check=True)
+    assert log.read_bytes() != before, "the change was too small to reach the file"
 
 
 def preload(*subcommands: str) -> None:

@@ -10,6 +10,7 @@ from afflict.events.wording import counted
 from afflict.reading.narration import Line
 
 UNNAMED = "A branch"
+_MOST_TOLD = 20
 
 
 class Outcome(Frozen):
@@ -21,9 +22,9 @@ class Outcome(Frozen):
     had: int
     """The last entry that there is any trace of."""
     mended: tuple[int, ...] = ()
-    """Entries whose damage the chain itself could undo."""
+    """Entries whose own hash was damaged, and that the next entry proves sound."""
     legible: tuple[tuple[int, str], ...] = ()
-    """The first lost commands that can still be read, unchecked, to enter again."""
+    """Every lost command that can still be read, unchecked, to enter again."""
 
     def lines(self) -> Iterator[Line]:
         if self.kept is None:
@@ -36,11 +37,13 @@ class Outcome(Frozen):
             yield Line(f"{self.branch}: kept whole, up to entry {self.kept}.")
         if self.mended:
             numbers = ", ".join(map(str, self.mended))
-            yield Line(f"Mended, as the chain proves: entry {numbers}.", "due", 2)
+            yield Line(f"Kept, though its hash was damaged: entry {numbers}.", "due", 2)
         if self.legible:
             yield Line("Lost commands that can still be read, but not checked:", "quiet", 2)
-        for number, command in self.legible:
+        for number, command in self.legible[:_MOST_TOLD]:
             yield Line(f"{number}. {command}", "command", 3)
+        if more := len(self.legible[_MOST_TOLD:]):
+            yield Line(f"…and {more:,} more, which --json lists.", "quiet", 3)
 
 
 class Recovery(Frozen):

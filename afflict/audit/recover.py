@@ -1,28 +1,23 @@
 """`recover`: the sound part of a damaged log, in a new file."""
 
-import sqlite3
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import suppress
 from itertools import count, islice
 from math import inf
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from afflict.audit.examination import Examination
 from afflict.audit.losses import UNNAMED, Outcome, Recovery
-from afflict.audit.mending import decided_again
-from afflict.audit.progress import Progress, silent
-from afflict.audit.salvage import Salvage
-from afflict.audit.storage import Envelope, read_envelope, reader_of_bytes
+from afflict.audit.storage import reader_of_bytes
+from afflict.audit.verify.examination import Examination
 from afflict.campaign import FilePath
 from afflict.engine.history.reader import History
-from afflict.engine.history.writer import mark_of
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import UNREADABLE, read_beginning, read_entry
+from afflict.events.codec import UNREADABLE, read_beginning
 from afflict.events.errors import DamagedLog, LogError
+from afflict.events.store.bodies import Envelope, read_entry, read_envelope
 from afflict.events.store.branches import (
     JOURNAL_LINE,
     MAIN,
@@ -31,13 +26,12 @@ from afflict.events.store.branches import (
     Switch,
     decode_journal_record,
 )
-from afflict.events.store.connections import explain
 from afflict.events.store.drafts import check_free
 from afflict.events.store.log import Log
-from afflict.rulesets import ruleset_for
+from afflict.events.store.salvage import Salvage
+from afflict.progress import Progress, silent
 
 _MAIN_LINE = 1
-_MOST_COMMANDS = 20
 _REBUILT = "Its record was lost, and made again from its entries."
 
 
@@ -46,19 +40,16 @@ class _Unsound(Exception):
 
 
 def recover(path: FilePath, new_path: FilePath, *, progress: Progress | None = None) -> Recovery:
-    """Copy what verifies to a new file, and leave the damaged one as it is.
-
-    Close any campaign on that file first: reading it directly drops this process's locks on it.
-    """
+    """Copy what verifies to a new file, and leave the damaged one as it is."""
     progress = progress or silent
     if not Path(path).is_file():
         raise LogError(f"{path} {'is not a file' if Path(path).exists() else 'does not exist'}")
     check_free(Path(new_path))
-    try:
-        with closing(Salvage(Path(path), progress)) as salvage:
-            return _copy_until_sound(_Copier(salvage, str(path)), Path(new_path), progress)
-    except sqlite3.Error as error:
-        raise explain("a scratch file", error) from error
+    with Salvage(Path(path)) as salvage:
+        with progress("Searching the file", salvage.page_count) as advance:
+            for _ in salvage.search():
+                advance(1)
+        return _copy_until_sound(_Copier(salvage, str(path)), Path(new_path), progress)
 
 
 def _copy_until_sound(copier: "_Copier", path: Path, progress: Progress) -> Recovery:
@@ -84,9 +75,9 @@ class _Copier:
         if first is None:
             raise self._nothing("its first entry is lost, or it is not an afflict log")
         began = read_beginning(first)
-        self._ruleset, self._reader = ruleset_for(began), reader_of_bytes(began)
+        self._reader = reader_of_bytes(began)
         self._journal = list(self._read_journal())
-        found = max((number for number, _ in salvage.after(JOURNAL_LINE, 0)), default=0)
+        found = max(salvage.numbers(JOURNAL_LINE), default=0)
         self._journal_had = max(found, salvage.noted_ends.get(JOURNAL_LINE, 0), 1)
         self._journal_kept = 0
         listed = {each.line for each in self._journal if isinstance(each, Branch)}
@@ -99,7 +90,7 @@ class _Copier:
     def _read_journal(self) -> Iterator[Branch | Switch]:
         """Each record that follows from the hash stored before it, so one loss is not all."""
         salvage, previous = self._salvage, GENESIS
-        for number, _ in salvage.after(JOURNAL_LINE, 0):
+        for number in salvage.numbers(JOURNAL_LINE):
             if body := salvage.record(JOURNAL_LINE, number, previous):
                 previous = link(previous, body)
                 with suppress(*UNREADABLE):
@@ -120,8 +111,8 @@ class _Copier:
 
         def rebuild_before(line: float) -> None:
             while unlisted and unlisted[0] < line:
-                for guess in self._guesses(unlisted.popleft(), branches):
-                    self._copy_branch(log, branches, guess, proven=False)
+                if rebuilt := self._rebuilt(unlisted.popleft()):
+                    self._copy_branch(log, branches, rebuilt, proven=False)
 
         rebuild_before(_MAIN_LINE + 1)
         for record in self._journal:
@@ -136,60 +127,62 @@ class _Copier:
                 self._journal_kept += 1
         rebuild_before(inf)
 
-    def _guesses(self, line: int, branches: Branches) -> list[Branch]:
-        """A lost record, from the branch's first entry, with each parent that it may have had."""
+    def _rebuilt(self, line: int) -> Branch | None:
+        """A lost record, from the branch's first entries. The chain will show its parent."""
         opening = list(islice(self._legible(line, 0), 2))
         if not opening:
-            return []
+            return None
         first = opening[0]
         lost = Branch(first.branch, line, None, first.number - 1, "", first.author, first.wall_ms)
         if line == _MAIN_LINE:
-            return [replace(lost, name=MAIN, at=0)]
+            return replace(lost, name=MAIN, at=0)
         amended = any(entry.source for entry in opening)
-        lost = replace(lost, reason=_REBUILT, amends="replace" if amended else None)
-        return [replace(lost, parent=parent.name) for parent in branches]
+        return replace(lost, parent=MAIN, reason=_REBUILT, amends="replace" if amended else None)
 
     def _copy_branch(self, log: Log, branches: Branches, branch: Branch, *, proven: bool) -> bool:
         """False if it starts from something that is not in the copy."""
         if branch.name in branches or branch.line in self._kept:
             return False
-        previous = GENESIS
-        if branch.parent is not None:
-            if branch.parent not in branches:
-                return False
-            parent = History(log, branches, self._reader, branch.parent)
-            parent_kept = self._kept[parent.branch.line]
-            if not 0 <= branch.at <= parent_kept:
-                return False
-            previous = parent.hash_of(branch.at)
-            if proven and previous.hex() != branch.at_hash:
-                return False
-            # The parent's lost numbers will go to new entries, which are not this one's sources.
-            replayed_to = branch.replayed_to if branch.replayed_to <= parent_kept else 0
-            branch = replace(branch, at_hash=previous.hex(), replayed_to=replayed_to)
         first = branch.at + 1
-        if not (proven and branch.at) and (
-            self._limits.get(branch.line, first) < first
-            or not self._salvage.record(branch.line, first, previous)
-        ):
-            return False
-        branches.record(branch)
-        history = History(log, branches, self._ruleset, branch.name)
-        self._kept[branch.line] = self._copy_entries(history, previous)
-        return True
+        for placed, previous in self._places(log, branches, branch):
+            if proven and branch.at:
+                fits = placed.at_hash == branch.at_hash
+            else:
+                wanted = self._limits.get(branch.line, first) >= first
+                fits = wanted and bool(self._salvage.record(branch.line, first, previous))
+            if fits:
+                branches.record(placed)
+                self._kept[branch.line] = self._copy_entries(log, placed, previous)
+                return True
+        return False
 
-    def _copy_entries(self, history: History, previous: bytes) -> int:
-        log, line, last = history.log, history.branch.line, history.branch.at
+    def _places(
+        self, log: Log, branches: Branches, branch: Branch
+    ) -> Iterator[tuple[Branch, bytes]]:
+        """The branch under each parent that it could have, its own first, and that one's hash."""
+        if branch.parent is None:
+            yield branch, GENESIS
+            return
+        for parent in sorted(branches, key=lambda each: each.name != branch.parent):
+            kept = self._kept[parent.line]
+            if 0 <= branch.at <= kept:
+                previous = History(log, branches, self._reader, parent.name).hash_of(branch.at)
+                # The parent's lost numbers will go to new entries, which are no sources of this.
+                has_sources = parent.name == branch.parent and branch.replayed_to <= kept
+                placed = replace(branch, parent=parent.name, at_hash=previous.hex())
+                yield (placed if has_sources else replace(placed, replayed_to=0)), previous
+
+    def _copy_entries(self, log: Log, branch: Branch, previous: bytes) -> int:
+        line, last = branch.line, branch.at
         with suppress(*UNREADABLE):
             for number in count(last + 1):
-                mender = partial(decided_again, history, number)
-                body = self._salvage.record(line, number, previous, mender)
+                body = self._salvage.record(line, number, previous)
                 if body is None or number > self._limits.get(line, number):
                     break
                 entry = read_entry(body, self._reader.entry_decoder.decode, lambda error: error)
-                request = entry.request and entry.request[0]
-                previous = log.append(line, number, previous, body, mark_of(entry), request)
-                last = number
+                if entry.number != number:
+                    break
+                previous, last = log.append_entry(line, previous, entry, body), number
         return last
 
     def report(self, entries: int) -> Recovery:
@@ -206,21 +199,20 @@ class _Copier:
         return Recovery(entries, complete, outcomes, lost)
 
     def _legible(self, line: int, after: int) -> Iterator[Envelope]:
-        for number, body in self._salvage.after(line, after):
-            try:
-                entry = read_envelope(body)
-            except UNREADABLE:
-                continue
-            if entry.number == number:
-                yield entry
+        for number in self._salvage.numbers(line, after):
+            for body, _ in self._salvage.candidates(line, number):
+                try:
+                    entry = read_envelope(body)
+                except UNREADABLE:
+                    continue
+                if entry.number == number:
+                    yield entry
+                    break
 
     def _outcome(self, line: int, name: str, at: int) -> Outcome:
         kept = self._kept.get(line)
         had = max(kept or at, self._salvage.noted_ends.get(line, 0))
-        commands: list[tuple[int, str]] = []
-        for entry in self._legible(line, kept or 0):
-            had = max(had, entry.number)
-            if len(commands) < _MOST_COMMANDS:
-                commands.append((entry.number, entry.command))
+        commands = [(entry.number, entry.command) for entry in self._legible(line, kept or 0)]
+        had = max(had, commands[-1][0] if commands else 0)
         mended = sorted(n for on, n in self._salvage.mended if on == line and n <= (kept or 0))
         return Outcome(name, kept, had, tuple(mended), tuple(commands))

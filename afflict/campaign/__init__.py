@@ -236,7 +236,14 @@ class Campaign:
                 self.require(branch=expected_branch, head=expected_head)
             writer = self._writer
             parsed, dice = read(line, writer.state) if read else (writer.parse(line), None)
-            return writer.append(parsed, author, request=request, dice=dice)
+            seals = self._position.seals
+            if not seals.must_renew(writer, parsed):
+                return writer.append(
+                    seals.numbered(writer, parsed), author, request=request, dice=dice
+                )
+            with self.batch():  # A refusal takes the new seal back too.
+                writer.append(seals.numbered(writer, writer.parse("seal")), author)
+                return writer.append(parsed, author, request=request, dice=dice)
 
         with self.lock:
             try:
@@ -372,6 +379,7 @@ class Campaign:
     def _follow_log(self) -> None:
         """Bring memory in step with the file. Nothing may be uncommitted."""
         position = self._position
+        position.seals.forget()
         if position.is_current():
             return
         if position.was_replaced():

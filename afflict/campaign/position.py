@@ -3,6 +3,7 @@
 from hashlib import sha256
 from typing import NamedTuple
 
+from afflict.campaign.seals import Seals
 from afflict.engine.history.reader import History, ruleset_of
 from afflict.engine.history.writer import BranchWriter
 from afflict.engine.ruleset import AnyRuleset
@@ -34,6 +35,7 @@ class Position:
         self.ruleset = ruleset or ruleset_of(log, self.branches, ruleset_for)
         history = History(log, self.branches, self.ruleset, pinned or self.branches.current)
         self.writer = BranchWriter(history)
+        self.seals = Seals()
         self._log = log
         self._durable: tuple[Link, ...] = ()
         self._id = ""
@@ -81,6 +83,7 @@ class Position:
     def catch_up(self) -> None:
         """Follow other writers, a switch of branch, or a transaction that was taken back."""
         self.branches.refresh()
+        self.seals.forget()
         old = self.writer
         new = BranchWriter(old.history.on(self.pinned or self.branches.current))
         if (new.history.branch, new.head) != (old.history.branch, old.head) or (

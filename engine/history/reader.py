@@ -20,10 +20,11 @@ from afflict.events.store.bodies import LONG_ENTRY_BYTES
 from afflict.events.store.branches import MAIN, Branches
 from afflict.events.store.log import Log
 
-STATE_VERSION = 2
+STATE_VERSION = 3
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
 RESTORE_BYTES = 1_000
 """Following an undo back takes about as long as folding this much of the log."""
+_SNAPSHOT_AFTER_BYTES = 24_000
 _CHECKPOINTS = 4
 _CHECKPOINT_LAG = 4
 """A checkpoint stands this many entries behind the state that was asked for, to serve an undo."""
@@ -37,6 +38,11 @@ class Loaded(NamedTuple):
     folded_bytes: int = 0
     snapshot_bytes: int = 0
     number: int = 0
+
+
+def snapshot_is_due(folded_bytes: int, snapshot_bytes: int) -> bool:
+    """Snapshots of a large state stand further apart, so that they never cost more than play."""
+    return folded_bytes > _SNAPSHOT_AFTER_BYTES and folded_bytes > snapshot_bytes
 
 
 def ruleset_of(log: Log, branches: Branches, find: Callable[[Began], AnyRuleset]) -> AnyRuleset:
@@ -122,6 +128,20 @@ class History(BranchEntries):
         except UNREADABLE as error:
             raise self._unreadable(number, error) from error
         return Loaded(state, size, start.snapshot_bytes, last)
+
+    def save_snapshot(self, number: int, state: AnyState) -> int:
+        """Cache the state after an entry, in the open transaction, and give its size."""
+        packed = self.ruleset.pack_state(state)
+        self.log.save_snapshot(self.snapshot_shape, *self.spot(number), packed)
+        return len(packed)
+
+    def lay_snapshots(self, last: int) -> None:
+        """For a log that has none that this release can use."""
+        sizes, behind, size = self.sizes(1, last), 0, 0
+        for entry, state in self.walk(1, last):
+            behind += sizes[entry.number]
+            if snapshot_is_due(behind, size):
+                behind, size = 0, self.save_snapshot(entry.number, state)
 
     def walk(self, first: int = 1, last: int | None = None) -> Iterator[tuple[Entry, AnyState]]:
         """Each entry with the state after it. That state goes on changing: copy it to keep it."""

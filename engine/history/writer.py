@@ -10,11 +10,12 @@ from msgspec.structs import force_setattr
 from afflict.engine.dice import TypedDice
 from afflict.engine.game import Game
 from afflict.engine.history.fold import unfold
-from afflict.engine.history.reader import RESTORE_BYTES, History
+from afflict.engine.history.reader import RESTORE_BYTES, History, snapshot_is_due
 from afflict.engine.history.returns import Returns
 from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused
+from afflict.engine.seals import refuse_to_undo
 from afflict.engine.setup import UNDO, Redo, Undo
 from afflict.engine.table import next_identity
 from afflict.events.entry import FORMAT, Entry, EntryOf, link_after, reduce_entry
@@ -26,7 +27,7 @@ from afflict.events.store.marks import hidden_by, mark_of
 
 __all__ = ["BranchWriter", "hidden_by", "mark_of", "wall_clock_ms"]
 
-SNAPSHOT_AFTER_BYTES = 24_000
+_LONG_WITHOUT_SNAPSHOT_BYTES = 100_000
 _RESTORING = (Undo, Redo)
 
 
@@ -193,6 +194,7 @@ class BranchWriter:
         identities: tuple[Identity, ...] = ()
         if undo:
             undone = self.history.entry(before.entry)
+            refuse_to_undo(undone)
             identities = undone.identities
         state = self._start_from(restores).state
         event: Event
@@ -214,9 +216,10 @@ class BranchWriter:
 
     def _grew_by(self, size: int) -> None:
         """Cache the state at the head, once enough has been logged since the last snapshot."""
-        self._unsnapshotted_bytes = behind = self._unsnapshotted_bytes + size
-        if behind > SNAPSHOT_AFTER_BYTES and behind > self._snapshot_bytes:
-            history, line = self.history, self.history.branch.line
-            packed = history.ruleset.pack_state(self.state)
-            history.log.save_snapshot(history.snapshot_shape, line, self.head, packed)
-            self._unsnapshotted_bytes, self._snapshot_bytes = 0, len(packed)
+        before = self._unsnapshotted_bytes
+        self._unsnapshotted_bytes += size
+        if snapshot_is_due(self._unsnapshotted_bytes, self._snapshot_bytes):
+            if before > _LONG_WITHOUT_SNAPSHOT_BYTES and not self._snapshot_bytes:
+                self.history.lay_snapshots(self.head - 1)
+            self._snapshot_bytes = self.history.save_snapshot(self.head, self.state)
+            self._unsnapshotted_bytes = 0

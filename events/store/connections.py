@@ -36,6 +36,8 @@ CREATE TABLE snapshots (
     id INTEGER PRIMARY KEY, shape TEXT NOT NULL, checksum BLOB NOT NULL, state BLOB NOT NULL
 );
 """
+SPARES = "spares (id INTEGER PRIMARY KEY, body BLOB NOT NULL, hash BLOB NOT NULL)"
+"""This table is made when it is first needed."""
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: HELD,
@@ -145,5 +147,6 @@ def check_format(connection: sqlite3.Connection, name: str, size: int) -> None:
     if size % int(pragma(connection, "page_size")):
         raise DamagedLog(f"{name} is damaged or cut off: it ends in mid-page; {RECOVER}")
     stored = connection.execute("SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'")
-    if not all(f"{sql};" in _SCHEMA for (sql,) in stored.fetchall()):
+    known = f"{_SCHEMA}CREATE TABLE {SPARES};"
+    if not all(f"{sql};" in known for (sql,) in stored.fetchall()):
         raise DamagedLog(f"{name} is damaged or was edited: its tables differ; {RECOVER}")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
+from typing import Any
 
 from afflict.events.store import connections
 from afflict.events.store.connections import FAILURES, FORMAT_VERSION, Result, explain
@@ -35,14 +36,17 @@ class Database:
     def _run(self, action: Callable[[sqlite3.Connection], Result]) -> Result:
         return action(self._connection)
 
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        return self.run(lambda connection: connection.execute(sql, parameters).fetchall())
+
     def follow(self) -> None:
         """Make sure that what is read next comes from the file that is now at the path."""
 
     def begin(self) -> None:
-        self.run(lambda connection: connection.execute("BEGIN IMMEDIATE"))
+        self.query("BEGIN IMMEDIATE")
 
     def commit(self) -> None:
-        self.run(lambda connection: connection.execute("COMMIT"))
+        self.query("COMMIT")
 
     def rollback(self) -> None:
         """Give up the transaction, however far its beginning or its end had come."""

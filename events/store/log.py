@@ -20,6 +20,7 @@ __all__ = ["LINE_SIZE", "Log", "Mark", "Record", "Spot"]
 
 _SNAPSHOT_SPACING = 8
 """Lasting snapshots stand this many times their own size apart, which bounds their share."""
+_LONG_LINE, _SPARE_BYTES, _LONGEST_SPARE = 256, 16_000, 200_000
 
 
 class Log(Records):
@@ -160,15 +161,16 @@ class Log(Records):
             "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
             *(line * LINE_SIZE + number, shape, checksum, state),
         )
-        self._thin_snapshots(line, number)
+        self._thin_snapshots(shape, line, number)
+        self._keep_spares(line)
 
-    def _thin_snapshots(self, line: int, number: int) -> None:
+    def _thin_snapshots(self, shape: str, line: int, number: int) -> None:
         """The two newest keep the present cheap. An older one stays only if it is well spaced."""
         start = line * LINE_SIZE
         older = self.query(
-            "SELECT id, length(state) FROM snapshots WHERE id > ? AND id < ?"
+            "SELECT id, length(state) FROM snapshots WHERE shape = ? AND id > ? AND id < ?"
             " ORDER BY id DESC LIMIT 2 OFFSET 1",
-            *(start, start + number),
+            *(shape, start, start + number),
         )
         if len(older) == 2:
             (key, size), (before, _) = older
@@ -176,4 +178,23 @@ class Log(Records):
                 "DELETE FROM snapshots WHERE id = ?1 AND ?2 >"
                 " (SELECT total(length(body)) FROM records WHERE id > ?3 AND id <= ?1)",
                 *(key, size * _SNAPSHOT_SPACING, before),
+            )
+
+    def _keep_spares(self, line: int) -> None:
+        """Give the first entries of a long line a second copy, which only `recover` reads.
+
+        As the line before it grows, SQLite moves those entries to new pages at the end of the
+        file. A file that is cut short would lose them, and with them all that follows.
+        """
+        within = f"id > {line * LINE_SIZE} AND id < {(line + 1) * LINE_SIZE}"
+        if not self.query(f"SELECT 1 FROM records WHERE {within} LIMIT 1 OFFSET ?", _LONG_LINE):
+            return
+        self.query(f"CREATE TABLE IF NOT EXISTS {connections.SPARES}")
+        if not self.query(f"SELECT 1 FROM spares WHERE {within} LIMIT 1"):
+            self.query(
+                "INSERT INTO spares SELECT id, body, hash FROM records WHERE id IN (SELECT id FROM"
+                " (SELECT id, total(min(size, 4096)) OVER (ORDER BY id) AS room FROM"
+                f" (SELECT id, length(body) AS size FROM records WHERE {within} LIMIT ?1))"
+                " WHERE room < ?2) AND length(body) < ?3",
+                *(_LONG_LINE, _SPARE_BYTES, _LONGEST_SPARE),
             )

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from afflict.events.entry import Entry
 from afflict.events.event import Event
+from afflict.events.seals import Sealed
 from afflict.events.shared import Added, TraitSet
 
 
@@ -28,4 +29,6 @@ def mark_of(entry: Entry) -> Mark | None:
         return Mark.RESTORES
     if entry.command.startswith(("add ", "set ")) and any(map(hidden_by, entry.events)):
         return Mark.HIDES
+    if entry.command.startswith("seal") and entry.events and isinstance(entry.events[0], Sealed):
+        return Mark.SEALS
     return None

@@ -109,7 +109,7 @@ class Records:
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         self._flush()
-        return self._database.run(lambda connection: connection.execute(sql, parameters).fetchall())
+        return self._database.query(sql, *parameters)
 
     def _flush(self) -> None:
         if self._unwritten and self._writing_thread == get_ident():

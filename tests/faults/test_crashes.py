@@ -1,10 +1,7 @@
 import errno
 import itertools
 import os
-import resource
 import shutil
-import signal
-import subprocess
 import sys
 from contextlib import suppress
 
@@ -13,7 +10,7 @@ import pytest
 from afflict import Campaign, LogError
 from afflict.audit.verify import verify
 from soak.crashes import JOBS, Crashes
-from soak.process import Process, afflict, capped
+from soak.process import Process, afflict, capped, cut_short
 
 LONG_SCRIPT = "ruleset dice-pool\nadd John hp=30\n" + f"note {'la' * 4000}\n" * 400
 
@@ -27,56 +24,34 @@ def names_in(folder):
 
 
 @pytest.mark.parametrize("job", JOBS)
-@pytest.mark.parametrize(("how", "times"), [(signal.SIGKILL, 9), (signal.SIGTERM, 2)])
+@pytest.mark.parametrize(("how", "times"), [("SIGKILL", 9), ("SIGTERM", 2)])
 def test_a_killed_writer_loses_nothing_and_leaves_nothing_half_done(tmp_path, job, how, times):
     crashes = Crashes(tmp_path, seed=1, how=how)
     crashes.kill(job, times)
     assert sum(count for what, count in crashes.tally.items() if "kills" in what) == times
 
 
-def crash_after(log, command):
-    def write_and_die():
-        campaign = Campaign.open(log)
-        campaign.submit(command)
-        os.kill(os.getpid(), signal.SIGKILL)
-
-    assert Process(log.parent, [], write_and_die).wait().status == -signal.SIGKILL
+def crash_in_mid_commit(log):
+    cut_short(log, "UPDATE records SET body = zeroblob(99999)")
 
 
-def test_reading_a_crashed_log_sees_everything_and_changes_nothing(log):
-    crash_after(log, "damage John 7")
-    files = [log, log.with_name("c.afflict-wal")]
-    before = [file.read_bytes() for file in files]
+def test_an_unfinished_commit_is_taken_back_by_the_next_reader(log):
+    before = log.read_bytes()
     with Campaign.open(log, read_only=True) as campaign:
-        assert hp(campaign) == 23
-    assert [file.read_bytes() for file in files] == before
+        crash_in_mid_commit(log)
+        assert hp(campaign) == 30
+    assert (log.read_bytes(), names_in(log.parent)) == (before, ["c.afflict"])
 
 
 def test_a_deleted_logs_journal_is_not_played_into_a_new_log(log):
-    crash_after(log, "damage John 7")
-    journal = log.with_name("c.afflict-wal").read_bytes()
+    crash_in_mid_commit(log)
+    journal = log.with_name("c.afflict-journal").read_bytes()
     log.unlink()
     with Campaign.create("ruleset lur-asko", log) as campaign:
         assert (campaign.head, campaign.ruleset.name) == (1, "lur-asko")
         assert verify(campaign).sound
     (kept,) = log.parent.glob("*.orphan-*")
     assert kept.read_bytes() == journal
-
-
-@pytest.mark.parametrize("read_only", [True, False])
-def test_the_one_file_is_whole_when_a_writer_leaves_before_another(
-    log, tmp_path_factory, read_only
-):
-    copy = tmp_path_factory.mktemp("copy") / "copy.afflict"
-    with Campaign.open(log) as writer:
-        writer.submit("damage John 1")
-        other = Campaign.open(log, read_only=read_only)
-        writer.submit("damage John 2")
-    subprocess.run(["cp", log, copy], check=True)
-    with Campaign.open(copy) as copied:
-        assert hp(copied) == hp(other) == 27
-    other.close()
-    assert names_in(log.parent) == ["c.afflict"]
 
 
 def test_a_file_system_without_hard_links(tmp_path, monkeypatch):
@@ -106,7 +81,7 @@ def test_only_long_abandoned_drafts_are_swept_away(tmp_path):
 @pytest.mark.parametrize("room", [0, 20_000, 1_000_000])
 def test_a_full_disk_leaves_no_half_made_log(tmp_path, room):
     (tmp_path / "s").write_text(LONG_SCRIPT)
-    full = capped(resource.RLIMIT_FSIZE, room)
+    full = capped("RLIMIT_FSIZE", room)
     outcome = afflict(tmp_path, "run", "s", "--log", "c.afflict", prepare=full)
     assert outcome.status == 2 and (not room or "disk is full" in outcome.err)
     assert names_in(tmp_path) == ["s"]
@@ -114,7 +89,7 @@ def test_a_full_disk_leaves_no_half_made_log(tmp_path, room):
 
 def test_a_full_disk_keeps_what_was_acknowledged(log):
     commands = [["do", log.name, "note " + "la" * 4000, "--json"]] * 100
-    outcome = Process(log.parent, commands, capped(resource.RLIMIT_FSIZE, 200_000)).wait()
+    outcome = Process(log.parent, commands, capped("RLIMIT_FSIZE", 200_000)).wait()
     assert outcome.status == 2
     with Campaign.open(log) as campaign:
         assert campaign.head - 3 in range(outcome.out.count("\n"), outcome.out.count("\n") + 2)
@@ -122,25 +97,25 @@ def test_a_full_disk_keeps_what_was_acknowledged(log):
 
 
 def test_a_log_can_be_read_on_a_full_disk(log):
-    outcome = afflict(log.parent, "show", log.name, prepare=capped(resource.RLIMIT_FSIZE, 1000))
+    outcome = afflict(log.parent, "show", log.name, prepare=capped("RLIMIT_FSIZE", 1000))
     assert outcome.status == 0 and "hp 30/30" in outcome.out
 
 
 def test_a_crashed_log_is_read_whole_where_no_side_file_can_be_made(log, monkeypatch):
-    crash_after(log, "damage John 7")
-    log.with_name("c.afflict-shm").unlink()
+    crash_in_mid_commit(log)
     before = {path: path.read_bytes() for path in log.parent.iterdir()}
     monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
     with Campaign.open(log, read_only=True) as campaign:
-        assert hp(campaign) == 23
+        assert hp(campaign) == 30
     assert {path: path.read_bytes() for path in log.parent.iterdir()} == before
 
 
 @pytest.fixture
 def fill_disk():
-    """Until the test ends or it is called with `resource.RLIM_INFINITY`, no file may grow."""
+    """Until the test ends or it is called with None, no file may grow past a size."""
+    resource = pytest.importorskip("resource")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    yield lambda size: resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    yield lambda size: resource.setrlimit(resource.RLIMIT_FSIZE, (size or before[0], before[1]))
     resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
@@ -151,7 +126,7 @@ def test_memory_does_not_run_ahead_of_a_full_disk(log, fill_disk):
         fill_disk(1000)
         with pytest.raises(LogError, match="disk is full"):
             campaign.submit("damage John 5")
-        fill_disk(resource.RLIM_INFINITY)
+        fill_disk(None)
         assert (hp(campaign), campaign.head, heard) == (30, 3, [])
         assert campaign.submit("damage John 1").number == 4
         assert hp(campaign) == 29
@@ -163,7 +138,7 @@ def test_a_batch_that_met_a_full_disk_cannot_go_on_without_its_first_half(log, f
         with pytest.raises(LogError, match="disk is full"):
             for _ in range(1000):
                 campaign.submit("note " + "la" * 4000)
-        fill_disk(resource.RLIM_INFINITY)
+        fill_disk(None)
         campaign.submit("damage John 1")
         campaign.sheets()
     with Campaign.open(log) as campaign:

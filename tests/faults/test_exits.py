@@ -94,7 +94,7 @@ def test_ctrl_c_while_waiting_for_another_writer(log):
     holder = Process(log.parent, [], hold_the_log)
     os.read(ready, 4)
     outcome = afflict(log.parent, "do", log.name, "damage John 1", prepare=press_soon)
-    holder.stop(0)
+    holder.stop(0, signal.SIGKILL)
     assert outcome[:3] == (130, "", "afflict: interrupted\n")
     with Campaign.open(log) as campaign:
         assert campaign.head == 3

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import pty
 import re
 import sqlite3
 from contextlib import closing, suppress
@@ -56,7 +55,7 @@ COMMANDS = [
 
 
 def on_a_terminal(folder, arguments):
-    screen, terminal = pty.openpty()
+    screen, terminal = pytest.importorskip("pty").openpty()
 
     def attach():
         os.environ["COLUMNS"] = "300"

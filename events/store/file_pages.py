@@ -7,8 +7,8 @@ The layout is that of https://www.sqlite.org/fileformat2.html.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from struct import Struct, unpack_from
 from struct import error as StructError
-from struct import unpack_from
 from typing import BinaryIO, NamedTuple
 
 _PAGE_SIZES = [512 << doubling for doubling in range(7)]
@@ -16,6 +16,8 @@ _USUAL_PAGE_SIZE = 4096
 _TABLE_LEAF = 13
 _LEAF_HEADER = 8
 _WAL_HEADER, _FRAME_HEADER = 32, 24
+_JOURNAL_HEADER = Struct(">8sIIII")
+_JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 _HASH_SIZE = 32
 
 
@@ -44,42 +46,60 @@ def _blob_size(serial_type: int) -> int:
     return (serial_type - 12) // 2
 
 
-class Pages:
-    def __init__(self, file: BinaryIO, journal: BinaryIO | None) -> None:
+class FilePages:
+    """The file's pages as of its last commit, for which a crash may have left a side file."""
+
+    def __init__(
+        self, file: BinaryIO, *, write_ahead: BinaryIO | None, rollback: BinaryIO | None
+    ) -> None:
         self._file = file
-        self._journal = journal
         size = int.from_bytes(file.read(18)[16:])
         self._size = size if size in _PAGE_SIZES else _USUAL_PAGE_SIZE
-        self._in_journal = self._committed_frames(journal) if journal else {}
-        self.count = max([-(-file.seek(0, 2) // self._size), *self._in_journal])
+        self._elsewhere: dict[int, tuple[BinaryIO, int]] = {}
+        self.count = -(-file.seek(0, 2) // self._size)
+        if write_ahead:
+            self._take_committed_pages(write_ahead)
+        if rollback:
+            self._take_earlier_pages(rollback)
 
-    def _committed_frames(self, journal: BinaryIO) -> dict[int, int]:
-        """Where the write-ahead log has a newer copy of each page."""
-        salt, most = journal.read(_WAL_HEADER)[16:24], self._file.seek(0, 2) + journal.seek(0, 2)
-        committed: dict[int, int] = {}
-        pending: dict[int, int] = {}
-        for start in range(_WAL_HEADER, journal.tell(), _FRAME_HEADER + self._size):
-            journal.seek(start)
-            frame = journal.read(_FRAME_HEADER)
-            if (
-                frame[8:16] == salt
-                and 0 < (number := int.from_bytes(frame[:4])) * self._size <= most
-            ):
-                pending[number] = start + _FRAME_HEADER
+    def _take_committed_pages(self, side: BinaryIO) -> None:
+        """Format 1's write-ahead log has newer copies of pages."""
+        salt, most = side.read(_WAL_HEADER)[16:24], self._file.seek(0, 2) + side.seek(0, 2)
+        pending: dict[int, tuple[BinaryIO, int]] = {}
+        for start in range(_WAL_HEADER, side.tell(), _FRAME_HEADER + self._size):
+            side.seek(start)
+            frame = side.read(_FRAME_HEADER)
+            number = int.from_bytes(frame[:4])
+            if frame[8:16] == salt and 0 < number * self._size <= most:
+                pending[number] = side, start + _FRAME_HEADER
                 if any(frame[4:8]):
-                    committed |= pending
+                    self._elsewhere |= pending
                     pending.clear()
-        return committed
+        self.count = max([self.count, *self._elsewhere])
+
+    def _take_earlier_pages(self, side: BinaryIO) -> None:
+        """A rollback journal has pages as they were before a commit that never finished."""
+        end, start = side.seek(0, 2), 0
+        while start + _JOURNAL_HEADER.size <= end:
+            side.seek(start)
+            magic, pages, _, count, sector = _JOURNAL_HEADER.unpack(side.read(_JOURNAL_HEADER.size))
+            if magic != _JOURNAL_MAGIC or not sector:
+                return
+            self.count = min(self.count, count)
+            # Each page lies between its number and a checksum, of four bytes each.
+            places = range(start + sector, end, 4 + self._size + 4)[:pages]
+            for place in places:
+                side.seek(place)
+                self._elsewhere[int.from_bytes(side.read(4))] = side, place + 4
+            start = -(-(places.start + len(places) * places.step) // sector) * sector
 
     def _page(self, number: int) -> bytes:
-        if self._journal and number in self._in_journal:
-            self._journal.seek(self._in_journal[number])
-            return self._journal.read(self._size)
-        self._file.seek((number - 1) * self._size)
-        return self._file.read(self._size)
+        file, start = self._elsewhere.get(number, (self._file, (number - 1) * self._size))
+        file.seek(start)
+        return file.read(self._size)
 
     def rows(self, number: int) -> Iterator[StoredRecord | StoredHead]:
-        """The cells of a page that look like rows of `records` or `heads`."""
+        """The cells of a page that look like rows of `records`, `spares` or `heads`."""
         page = self._page(number)
         cells = int.from_bytes(page[3:5])
         for index, at in enumerate(range(_LEAF_HEADER, len(page) - 1, 2)):
