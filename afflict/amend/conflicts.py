@@ -16,6 +16,8 @@ DICE, COMMAND = "dice", "command"
 ALL, INSERTED = "all", "new"
 
 _ID = re.compile(rf"{ALL}|(?:[0-9]+|{INSERTED})(?:\.[0-9a-z]+)?")
+_BETWEEN_SIDES = re.compile(r"(?<=[\])eo]) | (?=[\[(an])")
+"""Sides may be given without `vs`, as in `[6, 4] [5, 5, 1]` or `64 auto`."""
 _MOST_NAMED = 50
 
 
@@ -35,6 +37,8 @@ class Conflict(Frozen):
     settlement: str = ""
     choices: tuple[str, ...] = ()
     """The words that would settle it. So would another command, and for a roll, dice."""
+    began: int = 0
+    """For the roll of a lingering effect: the entry that began it, which tells stacks apart."""
 
     @property
     def place(self) -> str:
@@ -97,6 +101,9 @@ class Settlements:
         self._answers = {id_: check_answer(id_, answer, verbs) for id_, answer in by_id.items()}
         self._used: set[str] = set()
 
+    def __str__(self) -> str:
+        return repr(sorted(self._answers.items()))
+
     def answer(self, id_: str, kinds: Container[str]) -> str:
         """The nearest answer of one of these kinds, or nothing if the conflict is open."""
         for scope in (id_, id_.partition(".")[0], ALL):
@@ -127,7 +134,7 @@ def check_answer(id_: str, answer: str, verbs: Container[str] = ()) -> str:
     plain = " ".join(answer.lower().split()).removeprefix("rolls ")
     kind = kind_of(plain)
     if kind == DICE and "." in id_:
-        parse_roll(plain)
+        parse_roll(plain if "vs" in plain else _BETWEEN_SIDES.sub(" vs ", plain, count=1))
     elif kind == DICE:
         raise Malformed(f"{id_} cannot take dice; they settle a single roll, such as 12.1")
     elif kind == COMMAND and id_ == ALL:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from afflict.amend.old_rolls import OldRoll, OldRolls, Orphans
-from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, typed_part
+from afflict.engine.dice import Result, RollRequest, TypedDice, TypedRoll, typed_part
 
 _LETTERS = str.maketrans("0123456789", "ghjkmnpqrs")
 
@@ -21,15 +21,24 @@ class Clash(NamedTuple):
     problem: str
 
     def first_dice(self, spare: Callable[[int], tuple[int, ...]]) -> TypedRoll:
-        """The typed dice as far as they fit. `spare` gives a whole pool to make up the rest."""
-        sides, pools = self.request.sides, self.request.pools
+        """The typed dice as far as they fit. `spare` gives a whole pool to make up the rest.
+
+        A called result has no dice to keep, so it stands only if the new pools can give it.
+        """
+        typed, request = self.typed, self.request
+        if isinstance(typed, Result) or not typed:
+            return () if request.misfit(typed) else typed
+        pools = [*typed, *[None] * len(request.pools)][: len(request.pools)]
         return tuple(
-            None if faces is None else _made_up(faces, spare(pool), sides)
-            for pool, faces in enumerate(self.typed[: len(pools)])
-        ) + (None,) * (len(pools) - len(self.typed) if self.typed else 0)
+            None if faces is None else _made_up(faces, spare(pool), request.sides)
+            for pool, faces in enumerate(pools)
+        )
 
     def stand_in(self) -> TypedRoll:
         """Dice as near the typed ones as will fit, only to look for later conflicts with."""
+        if isinstance(self.typed, Result) and self.request.results:
+            least, most = self.request.results
+            return Result(max(least, min(self.typed.value, most)))
         middling = (self.request.sides + 1) // 2
         return self.first_dice(lambda pool: (middling,) * self.request.pools[pool])
 
@@ -98,7 +107,7 @@ class KeptDice(TypedDice):
         roll = typed_part(dice)
         if not roll:
             return ()
-        if self._manual:
+        if self._manual and not isinstance(roll, Result):
             # A pool of no dice may have gone unwritten, which is no leave to seed it now.
             roll = tuple(
                 pool if was or not size else ()
@@ -118,7 +127,9 @@ class KeptDice(TypedDice):
             del self.rolls[self._worth_writing :]
 
 
-def _thrown(roll: TypedRoll) -> dict[int, tuple[int, ...]]:
+def _thrown(roll: TypedRoll) -> dict[int, tuple[int, ...]] | Result:
+    if isinstance(roll, Result):
+        return roll
     return {pool: faces for pool, faces in enumerate(roll) if faces is not None}
 
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll
 from afflict.engine.game import Game
+from afflict.engine.history.entries import InEffect
 from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Refused
 from afflict.events.entry import Entry
 from afflict.events.event import Rolled
 from afflict.events.state import Identity
+from afflict.events.wording import dice
 
 _NO_ROLL = "/"
 """No key begins with this."""
@@ -49,19 +52,21 @@ def rolls_of(entry: Entry) -> Iterator[OldRoll]:
 class OldRolls:
     """The rolls that stood on the amended branch, by what they were for."""
 
-    def __init__(self, history: History, standing: Iterable[Entry]) -> None:
+    def __init__(self, history: History, standing: InEffect, last: int) -> None:
         self.typed: dict[str, OldRoll] = {}
         self.seeded: set[str] = set()
         self._history = history
         self._old_roots: dict[str, str] = {}
         self._requests: tuple[int, dict[str, RollRequest]] = (0, {})
-        for entry in standing:
+        self._origins: dict[str, tuple[int, str]] = {}
+        self._unread = history.backwards(last)
+        for entry in chain.from_iterable(history.entries(*span) for span in standing.spans):
             for roll in rolls_of(entry):
-                dice = roll.event.dice
-                if any(dice.thrown):
-                    self.typed[dice.key] = roll
+                key = roll.event.dice.key
+                if any(roll.event.dice.thrown):
+                    self.typed[key] = roll
                 else:
-                    self.seeded.add(dice.key)
+                    self.seeded.add(key)
 
     def pass_on(self, old: Identity, new: Identity) -> None:
         """Give the rolls of a command to whichever now stands for it, under any identity."""
@@ -74,10 +79,22 @@ class OldRolls:
     def old_key(self, key: str) -> str:
         return swap_root(key, self._old_roots) if self._old_roots else key
 
+    def origin(self, key: str) -> tuple[int, str] | None:
+        """The entry that began the effect which a roll is for, and its command."""
+        roots = list(beginnings(self.old_key(key)))
+        while self._origins.keys().isdisjoint(roots):
+            if not (entry := next(self._unread, None)):
+                return None
+            words = self._history.ruleset.language.words_and_rolls(entry.command)[0]
+            self._origins |= dict.fromkeys(map(root_key, entry.identities), (entry.number, words))
+        return next(self._origins[root] for root in roots if root in self._origins)
+
     def misfit(self, old: OldRoll, roll: TypedRoll, request: RollRequest) -> str | None:
         """Why dice that were typed for a roll do not serve for it now."""
         if (sides := old.event.dice.sides) != request.sides:
             return f"it was a d{sides}"
+        if (called := old.event.dice.called) and called.pools != request.pools:
+            return f"it was called for {' vs '.join(map(dice, called.pools))}"
         if (
             request.meanings
             and (asked := self._request(old))
@@ -94,9 +111,9 @@ class OldRolls:
             requests: dict[str, RollRequest] = {}
             with suppress(Refused):  # Another version of the rules may decide otherwise.
                 parsed = history.ruleset.language.parse(entry.command, state)
-                dice = _RecordingDice(parsed.rolls, requests)
+                given = _RecordingDice(parsed.rolls, requests)
                 Game(history.ruleset, state).decide(
-                    parsed.command, old.entry, dice, entry.identities, entry.format
+                    parsed.command, old.entry, given, entry.identities, entry.format
                 )
             self._requests = old.entry, requests
         return self._requests[1].get(old.event.dice.key)

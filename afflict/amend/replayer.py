@@ -1,7 +1,6 @@
 """Playing one command onto an amended branch: its dice, its conflicts and their settlements."""
 
 from collections.abc import Callable, Container
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -18,9 +17,11 @@ from afflict.amend.conflicts import (
     kind_of,
 )
 from afflict.amend.kept_dice import Clash, KeptDice
-from afflict.amend.old_rolls import OldRoll, OldRolls
+from afflict.amend.names import CorrectedNames
+from afflict.amend.old_rolls import OldRoll, OldRolls, beginnings, root_key
+from afflict.amend.roll_conflicts import roll_conflict, settle_roll
 from afflict.amend.steps import Step, Steps
-from afflict.engine.dice import TypedRoll, parse_roll, seeded_faces, show_roll
+from afflict.engine.dice import RollRequest, TypedRoll
 from afflict.engine.history.reader import History
 from afflict.engine.history.writer import BranchWriter
 from afflict.engine.language.parser import Parsed
@@ -68,9 +69,9 @@ class Replayer:
         self._branch = branch = history.branch
         self._settlements = settlements
         self._standing = parent.in_effect(branch.at + 1, branch.replayed_to)
-        standing = chain.from_iterable(parent.entries(*span) for span in self._standing.spans)
-        self._rolls = OldRolls(parent, standing)
+        self._rolls = OldRolls(parent, self._standing, branch.replayed_to)
         self._steps = Steps(parent, self.writer, self._rolls)
+        self._names = CorrectedNames(self._language)
         self._needed: set[str] = set()
 
     def unneeded(self) -> list[OldRoll]:
@@ -80,17 +81,22 @@ class Replayer:
     def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
         """The new command. If the rules refuse it, so is the whole amend."""
         step = self._steps.later(replaced) if replaced else Step(line, 0, self._branch.author)
+        if replaced:
+            has_dice = bool(self._rolls.seeded or self._rolls.typed)
+            state = self.writer.state
+            line = self._names.correct(replaced.command, line, state, keep_dice=has_dice)
         return self._append(self._rewritten(step, line))
 
     def play_later(self, old: Entry, taken: Container[Identity]) -> Entry | None:
-        return self._play(self._steps.later(old, taken))
+        line = self._names.respell(old.command, self.writer.state)
+        return self._play(self._steps.later(old, taken)._replace(line=line))
 
     def enter_again(self, undone: Entry, origin: int) -> Entry | None:
         return self._play(self._steps.again(undone, origin))
 
     def _rewritten(self, step: Step, line: str) -> Step:
         """The step with the GM's line. One with the same verb is decided as the old one was."""
-        same_verb = step.old and _verb(step.old) == self.writer.parse(line).command.verb
+        same_verb = step.old and _verb(step.old.command) == _verb(self.writer.parse(line).text)
         format = step.format if same_verb else FORMAT
         return step._replace(line=line, author=self._branch.author, format=format, is_new=True)
 
@@ -148,11 +154,15 @@ class Replayer:
 
     def _attempt(self, step: Step, parsed: Parsed, *, replaceable: bool) -> Entry | None:
         old, origin, found = step.old, step.origin, list[Conflict]()
+        kinds = (KEEP, AUTO, DROP, DICE, COMMAND) if replaceable else (KEEP, AUTO, DROP, DICE)
 
         def settle(clash: Clash) -> TypedRoll:
             if step.kept and step.trial is None and not clash.typed:
                 raise _RollsChanged
-            conflict, roll = self._settled(step, parsed.text, clash, replaceable=replaceable)
+            id_, began = f"{origin or INSERTED}.{clash.mark}", self._origin_of(step, clash.request)
+            answer = self._settlements.answer(id_, kinds)
+            conflict = roll_conflict(id_, origin, parsed.text, clash, began)
+            conflict, roll = settle_roll(conflict, clash, answer, self.writer.state)
             found.append(conflict)
             if kind_of(conflict.settlement) in (DROP, COMMAND):
                 raise _Interrupted
@@ -166,7 +176,7 @@ class Replayer:
             if step.kept and step.trial is None and not step.own.keys() >= set(dice.kept):
                 raise _RollsChanged
 
-        same_verb = old and _verb(old) == parsed.command.verb
+        same_verb = old and _verb(old.command) == _verb(parsed.text)
         dice = KeptDice(
             step.own,
             self._language.words_and_rolls(old.command)[1] if old and same_verb else "",
@@ -190,34 +200,18 @@ class Replayer:
         except _Interrupted:
             return self._leave_out(step, found[-1])
         self.conflicts += found
+        if old:
+            self._names.follow(old, entry)
         if dice.kept and self._matters(origin):
             self._needed.update(key for key in dice.kept if key in self._rolls.typed)
         return entry
 
-    def _settled(
-        self, step: Step, words: str, clash: Clash, *, replaceable: bool
-    ) -> tuple[Conflict, TypedRoll]:
-        """A clash as a conflict, and the dice to go on with."""
-        request, typed = clash.request, show_roll(clash.typed) if clash.typed else ""
-        id_ = f"{step.origin or INSERTED}.{clash.mark}"
-        kinds = (KEEP, AUTO, DROP, DICE, COMMAND) if replaceable else (KEEP, AUTO, DROP, DICE)
-        answer, roll = self._settlements.answer(id_, kinds), TypedRoll()
-        if answer == KEEP:
-            seed, key, sides = self.writer.state.seed, request.key, request.sides
-            roll = clash.first_dice(lambda n: seeded_faces(seed, key, n, sides, request.pools[n]))
-        elif answer and kind_of(answer) == DICE:
-            roll = parse_roll(answer)
-        problem = f"a new roll is needed, {request}"
-        if misfit := request.misfit(roll):
-            problem, answer = f"{shortened(answer)} does not fit {request} ({misfit})", ""
-        elif typed:
-            problem = f"{shortened(typed)} no longer fits {request} ({clash.problem})"
-        choices = (KEEP, AUTO, DROP) if typed else (AUTO, DROP)
-        conflict = Conflict(
-            *(id_, step.origin, words, "dice" if typed else "missing", problem),
-            *(request, typed, answer, choices),
-        )
-        return conflict, roll if answer else clash.stand_in()
+    def _origin_of(self, step: Step, request: RollRequest) -> tuple[int, str]:
+        """The earlier entry that a roll goes back to, unless it is the step's own or is new."""
+        roots = set(beginnings(request.key))
+        if roots.isdisjoint(map(root_key, (*step.kept, *self._steps.gained))):
+            return self._rolls.origin(request.key) or (0, "")
+        return 0, ""
 
     def _matters(self, origin: int) -> bool:
         """A later command does not, if it was undone for good."""
@@ -225,5 +219,5 @@ class Replayer:
         return origin <= amended or origin in self._standing
 
 
-def _verb(entry: Entry) -> str:
-    return entry.command.partition(" ")[0]
+def _verb(line: str) -> str:
+    return line.partition(" ")[0]

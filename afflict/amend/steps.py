@@ -41,6 +41,8 @@ class Steps:
     def __init__(self, parent: History, writer: BranchWriter, rolls: OldRolls) -> None:
         self._writer = writer
         self._rolls = rolls
+        self.gained: set[Identity] = set()
+        """The identities that stand for no command of the parent's."""
         self._free = FreeIdentities(parent, writer.history.branch)
 
     def later(self, old: Entry, taken: Container[Identity] = ()) -> Step:
@@ -72,6 +74,8 @@ class Steps:
         gained = [each for each in now.values() if each[0] not in had]
         for old, new in successors(lost, gained):
             self._rolls.pass_on(old, new)
+            gained.remove(new)
+        self.gained.update(gained)
         roots = {root_key(each): root_key(now[each[0]]) for each in found}
         trial = {
             self._rolls.old_key(swap_root(event.dice.key, roots)): event.who

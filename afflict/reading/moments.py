@@ -1,22 +1,25 @@
-"""Time travel: the state at an entry, a game time or a round. Undone entries do not count."""
+"""Time travel: the state at an entry, a time or a round. Undone entries do not count."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from afflict.engine.history.entries import InEffect, Span
 from afflict.engine.history.reader import History
 from afflict.engine.language.kinds import Duration
 from afflict.engine.language.refusals import Malformed, Refused, shortened
+from afflict.engine.language.times import MOMENT
+from afflict.events import daytime
 from afflict.events.combat import RoundStarted, TurnEnded
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Event
-from afflict.events.wording import duration
+from afflict.events.wording import DAY_MS, duration
 from afflict.reading.projection import Projection
 
 At = int | str | None
-"""An entry (`12`), a game time (`3d`), a round (`round:4`), or None for the present."""
+"""An entry (`12`), a game time (`3d`), `day 4 08:00`, a round (`round:4`), or None for now."""
 
 _ENTRY = re.compile(r"-?[0-9]{1,18}")
 _ROUND = re.compile(r"round[: ] ?([0-9]{1,18})")
@@ -70,56 +73,77 @@ def state_at(view: Reader, at: At) -> AnyState:
 def state_of(view: Reader, moment: Moment) -> AnyState:
     if moment.events is None:
         return view.state(moment.entry)
-    state = view.history.state_at(moment.entry, moment.events)
+    return view.projection.state(true_state(view.history, moment))
+
+
+def true_state(history: History, moment: Moment) -> AnyState:
+    """The state at a moment, with nothing withheld."""
+    state = history.state_at(moment.entry, moment.events)
     if moment.time_ms is not None:
         state.time_ms = moment.time_ms
-    return view.projection.state(state)
+    return state
 
 
 def locate(view: Reader, at: At) -> Moment:
-    time_ms = _game_time(view, at)
-    if time_ms is None:
+    instant = _instant(view, at)
+    if instant is None:
         return _entry_or_round(view, at)
-    if time_ms > (now_ms := _clock_after(view.history, view.head)):
-        raise Refused(
-            f"{duration(time_ms)} is still to come: the clock reads {duration(now_ms)}; "
-            "`forecast` looks ahead"
-        )
-    return _end_of_instant(view, time_ms)
+    if instant.ms > instant.clock_after(view.history, view.head):
+        state = view.history.state_at(view.head)
+        now = daytime.time_of_day(state) if instant.by_calendar else duration(state.time_ms)
+        raise Refused(f"{at} is still to come: the clock reads {now}; `forecast` looks ahead")
+    return _end_of_instant(view, instant)
 
 
 def between(view: Reader, since: At, until: At) -> Stretch:
     """From the first event of an entry, instant or round's entry, up to a moment or the present."""
-    since_ms, until_ms = _game_time(view, since), _game_time(view, until)
-    end = _entry_or_round(view, until) if until_ms is None else _end_of_instant(view, until_ms)
-    if since is None or since_ms == 0:
+    first, last = _instant(view, since), _instant(view, until)
+    end = _end_of_instant(view, last) if last else _entry_or_round(view, until)
+    if since is None or (first and not first.ms):
         start = Moment(1, 0)
-    elif since_ms is None:
+    elif first is None:
         start = Moment(_entry_or_round(view, since).entry, 0)
     else:
-        start = _end_of_instant(view, since_ms - 1)
+        start = _end_of_instant(view, first._replace(ms=first.ms - 1))
         start = Moment(start.entry + 1, 0) if start.events is None else start
-    backwards = (
-        since_ms > until_ms if since_ms and until_ms is not None else start.entry > end.entry
-    )
+    backwards = start.entry > end.entry
+    if first and last and first.by_calendar == last.by_calendar:
+        backwards = first.ms > last.ms
     if backwards and until is not None:
         raise Refused(f"{since} comes after {until}; give the earlier moment first")
     return Stretch(start, end)
 
 
-def _game_time(view: Reader, at: At) -> int | None:
-    text = str(at).strip().lower()
+class _Instant(NamedTuple):
+    ms: int
+    by_calendar: bool
+    """Whether it counts from midnight on day 1, as `clock` has set that, or else is game time."""
+
+    def clock_after(self, history: History, number: int) -> int:
+        if not self.by_calendar and (events := history.entry(number).events):
+            return events[-1].time_ms
+        state = history.state_at(number)
+        return state.time_ms + (state.calendar_offset_ms if self.by_calendar else 0)
+
+
+def _instant(view: Reader, at: At) -> _Instant | None:
+    text = " ".join(str(at).lower().split())
     if at is None or _ENTRY.fullmatch(text) or _ROUND.fullmatch(text):
         return None
-    # Only a count of rounds depends on the state.
-    state = view.state() if "round" in text else view.history.ruleset.new_state()
+    state = view.history.state_at(view.head)
+    with suppress(Malformed):
+        return _Instant(Duration(0).parse(text, state), by_calendar=False)
     try:
-        return Duration(0).parse(text, state)
+        moment = MOMENT.parse(text.replace("day:", "day "), state)
     except Malformed:
         raise Malformed(
-            f'"{shortened(str(at))}" is not an entry, a game time or a round, '
-            "such as 12, 3d or round:4"
+            f'"{shortened(str(at))}" is not an entry, a game time, a day and time or a round, '
+            'such as 12, 3d, "day 4 08:00" or round:4'
         ) from None
+    time_ms = daytime.game_time(state, moment, state.time_ms)
+    if time_ms > state.time_ms and not moment.startswith("day "):
+        time_ms -= DAY_MS  # With no day, it is the last time that the clock read so.
+    return _Instant(time_ms + state.calendar_offset_ms, by_calendar=True)
 
 
 def _entry_or_round(view: Reader, at: At) -> Moment:
@@ -165,18 +189,21 @@ def _first_entry(history: History, last: int, reached: Callable[[int], bool]) ->
     return entries[max(entries.count(reached) - 1, 0)]
 
 
-def _clock_after(history: History, number: int) -> int:
-    events = history.entry(number).events
-    return events[-1].time_ms if events else history.state_at(number).time_ms
-
-
-def _end_of_instant(view: Reader, time_ms: int) -> Moment:
+def _end_of_instant(view: Reader, instant: _Instant) -> Moment:
     history = view.history
-    if time_ms >= _clock_after(history, view.head):
+    if instant.ms >= instant.clock_after(history, view.head):
         return Moment(view.head)
-    number = _first_entry(history, view.head, lambda n: _clock_after(history, n) > time_ms)
-    happened = bisect_right(history.entry(number).events, time_ms, key=lambda event: event.time_ms)
-    return Moment(number, happened, time_ms)
+    number = _first_entry(
+        history, view.head, lambda n: instant.clock_after(history, n) > instant.ms
+    )
+    if number == 1:
+        raise Refused("that is before the campaign began")
+    time_ms, events = instant.ms, history.entry(number).events
+    if instant.by_calendar:
+        time_ms -= history.state_at(number - 1).calendar_offset_ms
+        if time_ms >= events[-1].time_ms:  # A `clock` command jumped over it.
+            return Moment(number - 1)
+    return Moment(number, bisect_right(events, time_ms, key=lambda event: event.time_ms), time_ms)
 
 
 def _start_of_round(view: Reader, wanted: int) -> Moment:
