@@ -137,8 +137,8 @@ def _instant(view: Reader, at: At) -> _Instant | None:
         moment = MOMENT.parse(text.replace("day:", "day "), state)
     except Malformed:
         raise Malformed(
-            f'"{shortened(str(at))}" is not an entry, a game time, a day and time or a round, '
-            'such as 12, 3d, "day 4 08:00" or round:4'
+            f'"{shortened(str(at))}" is not an entry, a game time or a round, such as 12, 3d or '
+            'round:4, nor a day and time, such as "day 4 08:00"'
         ) from None
     time_ms = daytime.game_time(state, moment, state.time_ms)
     if time_ms > state.time_ms and not moment.startswith("day "):
