@@ -127,9 +127,7 @@ CASES = {
 def _run_capped() -> None:
     """In a new interpreter, since a forked one starts with its parent's memory."""
     capped("RLIMIT_AS", MEMORY_BYTES)()
-    import resource
-
-    capped(resource.RLIMIT_CPU, MOST_CPU_S)()
+    capped("RLIMIT_CPU", MOST_CPU_S)()
     arguments = ["run", "limit.encounter", "--log", "limit.afflict"]
     os.execv(sys.executable, [sys.executable, "-m", "afflict", *arguments])
 
