@@ -3,6 +3,7 @@
 from afflict.engine import chances, prospects
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command, Positional, RestOfLine
+from afflict.engine.language.definitions import Defined, Definition, Text, inline
 from afflict.engine.language.keys import Rows
 from afflict.engine.language.kinds import (
     DICE,
@@ -27,18 +28,20 @@ from afflict.engine.language.kinds import (
     Time,
     Yes,
 )
-from afflict.engine.language.late import DiceExpression
+from afflict.engine.language.late import DiceExpression, Thrown, known
 from afflict.engine.language.refusals import (
     CannotAct,
     LimitExceeded,
     Malformed,
     Refused,
+    closest,
+    only_beginning,
     shortened,
     unknown,
 )
 from afflict.engine.language.times import MOMENT
-from afflict.engine.language.words import quoted
-from afflict.engine.rule import Rule, Source, timer
+from afflict.engine.language.words import quoted, unquoted
+from afflict.engine.rule import Rule, Source, TimerKind, timer
 from afflict.engine.ruleset import (
     AnyRuleset,
     BaseSettings,
@@ -53,8 +56,8 @@ from afflict.engine.secrecy import Secrecy
 from afflict.engine.table import AnyTable, Table
 from afflict.engine.turns import pass_time
 from afflict.events import daytime, wording
-from afflict.events.event import About, AnyState, Event, Rolled, Shift
-from afflict.events.shared import Spared
+from afflict.events.event import About, AnyState, Event, Frozen, Rolled, Shift
+from afflict.events.shared import Spared, TimerAimed, TimerCancelled, TimerFired, TimerSet, Waited
 from afflict.events.state import Character, CharacterT, Ref, SettingsT, State, Value
 from afflict.events.telling import Mergeable
 from afflict.rulesets import hit_points
@@ -78,11 +81,14 @@ __all__ = [
     "Command",
     "Condition",
     "Count",
+    "Defined",
+    "Definition",
     "DiceExpression",
     "Duration",
     "Each",
     "Event",
     "Flag",
+    "Frozen",
     "Gauge",
     "Kind",
     "Label",
@@ -114,18 +120,31 @@ __all__ = [
     "State",
     "Table",
     "Targets",
+    "Text",
+    "Thrown",
     "Time",
+    "TimerAimed",
+    "TimerCancelled",
+    "TimerFired",
+    "TimerKind",
+    "TimerSet",
     "Value",
+    "Waited",
     "Yes",
     "chances",
+    "closest",
     "daytime",
     "hit_points",
+    "inline",
+    "known",
     "limits",
+    "only_beginning",
     "pass_time",
     "prospects",
     "quoted",
     "shortened",
     "timer",
     "unknown",
+    "unquoted",
     "wording",
 ]

@@ -10,7 +10,11 @@ from afflict.engine.ruleset import AnyRuleset
 from afflict.events.errors import AfflictError
 from afflict.events.shared import Began
 
-_BUILT_IN = {"dice-pool": ("dice_pool", "DicePool"), "lur-asko": ("lur_asko", "LurAsko")}
+_BUILT_IN = {
+    "dice-pool": ("dice_pool", "DicePool"),
+    "lur-asko": ("lur_asko", "LurAsko"),
+    "d20": ("d20.ruleset", "D20"),
+}
 
 
 class BrokenRuleset(AfflictError):

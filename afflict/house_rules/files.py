@@ -6,12 +6,14 @@ only a caller that comes through this module can have a file read.
 
 import re
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from afflict.campaign import Campaign, FilePath, ruleset_named_by
 from afflict.engine.language import limits
-from afflict.engine.language.keys import FILE_KEY
+from afflict.engine.language.definitions import Defined, holds_definition
+from afflict.engine.language.keys import FILE_KEY, Keys
 from afflict.engine.language.presets import PREFIX, check_presets
 from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened
 from afflict.engine.language.words import (
@@ -34,17 +36,21 @@ MOST_FILE_BYTES = 1_000_000
 
 def load_rules(campaign: Campaign, path: FilePath, *, author: str | None = None) -> Entry:
     """Put a file's house rules in force, as one entry."""
-    return campaign.submit(f"rule {read_rules(path, campaign.ruleset)}", author=author)
+    state = campaign.ruleset.new_state()
+    state.settings = deepcopy(campaign.view().state().settings)
+    return campaign.submit(f"rule {apply_rules(path, campaign.ruleset, state)}", author=author)
 
 
 def with_rule_files(lines: Iterable[str], folder: Path) -> Iterator[str]:
     """A script's lines, with the values of each `file=house.toml` in its place."""
-    beginning = ""
+    beginning, state = "", None
     for line in lines:
         if not beginning and _words(line):
             beginning = line
         if _names_a_file(line):
-            line = with_rule_file(line, ruleset_named_by(beginning), folder)
+            ruleset = ruleset_named_by(beginning)
+            state = state or ruleset.new_state()
+            line = _with_values(line, ruleset, folder, state)
         yield line
 
 
@@ -52,8 +58,13 @@ def with_rule_file(line: str, ruleset: AnyRuleset, folder: Path) -> str:
     """A `rule` or `ruleset` line with its file's values. Any other line comes back as it is."""
     if not _names_a_file(line):
         return line
+    return _with_values(line, ruleset, folder, ruleset.new_state())
+
+
+def _with_values(line: str, ruleset: AnyRuleset, folder: Path, state: AnyState) -> str:
     files = ((word, _file_in(word)) for word in _words(line))
-    return " ".join(read_rules(folder / file, ruleset) if file else word for word, file in files)
+    words = (apply_rules(folder / file, ruleset, state) if file else word for word, file in files)
+    return " ".join(words)
 
 
 def _words(line: str) -> list[str]:
@@ -75,8 +86,13 @@ def _file_in(word: str) -> str:
 
 def read_rules(path: FilePath, ruleset: AnyRuleset) -> str:
     """A file's settings as `key=value` words, all checked. A refusal names the file."""
+    return apply_rules(path, ruleset, ruleset.new_state())
+
+
+def apply_rules(path: FilePath, ruleset: AnyRuleset, state: AnyState) -> str:
+    """As `read_rules`, and also puts the settings into a state that belongs to no log."""
     try:
-        return " ".join(_settings(_document(_text(Path(path))), ruleset))
+        return " ".join(_settings(_document(_text(Path(path))), ruleset, state))
     except Refused as error:
         raise type(error)(f"{path}: {error}") from None
 
@@ -110,10 +126,10 @@ def _document(text: str) -> dict[str, Any]:
         raise Malformed(f"{problem}; {hint}") from None
 
 
-def _settings(document: dict[str, Any], ruleset: AnyRuleset) -> Iterable[str]:
-    state, keys = ruleset.new_state(), ruleset.settings
+def _settings(document: dict[str, Any], ruleset: AnyRuleset, state: AnyState) -> Iterable[str]:
+    keys = ruleset.settings
     given: dict[str, object] = {}
-    for typed, value in _flattened(document):
+    for typed, value in _flattened(document, keys):
         if folded(typed) == "ruleset":
             if folded(str(value)) != ruleset.name:
                 raise Refused(f"these rules are for {shortened(str(value))}, not {ruleset.name}")
@@ -127,18 +143,23 @@ def _settings(document: dict[str, Any], ruleset: AnyRuleset) -> Iterable[str]:
         raise Malformed("there is no setting in it")
     # A duration in rounds counts the file's own rounds, or else those of the campaign.
     own_rounds = "round_length" in given
-    order = sorted(given, key=lambda key: key != "round_length")
+    # Presets come last, since they may name what the file defines.
+    order = sorted(given, key=lambda key: (key != "round_length", key.startswith(PREFIX)))
     return [_checked(ruleset, state, key, given[key], spell_out=own_rounds) for key in order]
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+def _flattened(
+    table: dict[str, Any], keys: Keys | None = None, prefix: str = ""
+) -> Iterator[tuple[str, object]]:
+    """Each value by its dotted key. A preset or a definition is one value, though it is a table."""
     if prefix.count(".") > limits.NAME_LETTERS:
         raise LimitExceeded(f"{shortened(prefix)} is nested too deeply to be a setting")
     for name, value in table.items():
         key = prefix + name
         is_preset = folded(key).startswith(PREFIX) and key.count(".") > 1
-        if isinstance(value, dict) and not is_preset:
-            yield from _flattened(value, f"{key}.")
+        is_defined = keys and "." in key and holds_definition(keys, folded(key))
+        if isinstance(value, dict) and not is_preset and not is_defined:
+            yield from _flattened(value, keys, f"{key}.")
         else:
             yield key, value
 
@@ -146,11 +167,17 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, o
 def _checked(
     ruleset: AnyRuleset, state: AnyState, key: str, given: object, *, spell_out: bool
 ) -> str:
-    keys = ruleset.settings
+    keys, kind = ruleset.settings, ruleset.settings.kind(key)
     try:
-        is_preset = key.startswith(PREFIX) and given != "none"
-        word = keys.show_value(key, _preset(given)) if is_preset else _word(given)
-        value = keys.kind(key).parse(word, state)
+        if given == "none":
+            word = "none"
+        elif key.startswith(PREFIX):
+            word = kind.show(_preset(given))
+        elif isinstance(kind, Defined):
+            word = kind.show(kind.from_table(given))
+        else:
+            word = _word(given)
+        value = kind.parse(word, state)
     except Refused as error:
         raise type(error)(f"{shortened(key)}: {error}") from None
     if value is not None:

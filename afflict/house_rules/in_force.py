@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from afflict.engine.language.definitions import Defined, as_table
 from afflict.engine.language.kinds import ListOf
 from afflict.engine.language.presets import PREFIX
 from afflict.engine.language.words import unquoted
@@ -63,7 +64,8 @@ class RulesInForce(Frozen):
                 book = f"the book has {setting.book}" if setting.book else "not in the book"
                 yield Line(f"* {pair:{width}}  {book}", "due", 0)
             else:
-                yield Line(f"{pair:{width}}  {setting.note * (setting.note != noted)}".rstrip())
+                note = "" if setting.note == noted else setting.note
+                yield Line(f"{pair:{width}}  {note}".rstrip())
                 noted = setting.note
 
     def _rule_lines(self, title: str, source: Source) -> Iterator[Line]:
@@ -133,6 +135,8 @@ def rules_as_toml(ruleset: AnyRuleset, state: AnyState) -> str:
 
 def _toml_value(ruleset: AnyRuleset, key: str, value: Value) -> object:
     kind, shown = ruleset.settings.kind(key), ruleset.settings.show_value(key, value)
+    if isinstance(kind, Defined) and isinstance(value, str):
+        return as_table(value)
     if isinstance(kind, ListOf) and isinstance(value, tuple):
         return [unquoted(kind.item.show(item)) for item in value]
     return value if isinstance(value, bool) or shown == str(value) else shown

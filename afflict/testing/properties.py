@@ -98,7 +98,7 @@ def split_waits_equal_one(script: Script) -> None:
             lines = [entry.command]
             if entry.command.startswith("wait "):
                 wait = whole.ruleset.language.parse(entry.command, _live(whole)).command
-                if isinstance(wait, Wait) and not wait.stop:
+                if isinstance(wait, Wait) and isinstance(wait.duration_ms, int) and not wait.stop:
                     third, rest = divmod(wait.duration_ms, 3)
                     lines = [f"wait {duration(ms)}" for ms in (third, third, third + rest)]
             same = _dice(played(split, lines)) == _dice([entry])
