@@ -5,7 +5,10 @@ so a command that is decided again takes the preset as it then stands.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from typing import Annotated, Any
+
+from msgspec.structs import replace
 
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command
@@ -23,7 +26,7 @@ from afflict.engine.language.refusals import (
 )
 from afflict.engine.language.words import in_quotes, quoted, split_words, unquoted
 from afflict.events.event import AnyState
-from afflict.events.state import Value
+from afflict.events.state import Value, assign
 from afflict.events.wording import folded
 
 PREFIX = "preset."
@@ -89,12 +92,17 @@ def preset_verbs(language: Grammars) -> list[str]:
 
 def check_presets(language: Grammars, settings: Mapping[str, Value], state: AnyState) -> None:
     """Refuse any preset among new settings that its command could not read."""
-    for key, words in settings.items():
-        if key.startswith(PREFIX):
-            try:
-                _check(language, key.removeprefix(PREFIX), words, state)
-            except Refused as error:
-                raise type(error)(f"{shortened(key)}: {error}") from None
+    presets = {key: words for key, words in settings.items() if key.startswith(PREFIX)}
+    if presets and len(presets) < len(settings):
+        # A preset may use what the same line defines.
+        state = replace(state, settings=deepcopy(state.settings))
+        for key in settings.keys() - presets.keys():
+            assign(state.settings, key, settings[key])
+    for key, words in presets.items():
+        try:
+            _check(language, key.removeprefix(PREFIX), words, state)
+        except Refused as error:
+            raise type(error)(f"{shortened(key)}: {error}") from None
 
 
 def _check(language: Grammars, row: str, words: Value, state: AnyState) -> None:
