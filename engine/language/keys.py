@@ -68,6 +68,10 @@ class Keys:
     def kind(self, key: str) -> Kind[Any]:
         return self._kinds[key.partition(".")[0]]
 
+    def rows(self, field: str) -> Rows | None:
+        """What names the rows of a field that is a table."""
+        return self._rows.get(field)
+
     def parse_key(self, typed: str, state: AnyState) -> str:
         field, dot, row = typed.partition(".")
         field = folded(field)
