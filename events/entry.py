@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from msgspec.structs import replace
 
 from afflict.events.event import AnyState, Event, Frozen
+from afflict.events.seals import Sealed
 from afflict.events.state import Identity
 
 RECEIPT_LENGTH = 12
@@ -62,12 +63,15 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
 
     @property
     def commitment(self) -> bytes:
-        return commitment_to(self.nonce, self.author, self.command)
+        """The players' chain holds this in the entry's place."""
+        first = self.events[0] if self.events else None
+        pledge = pledged(self.command, first.mix if type(first) is Sealed else "")
+        return commitment_to(self.hash[: 2 * _LINK_BYTES], self.author, pledge)
 
     @property
     def public_hash(self) -> str:
         """Its link in the chain that players can check without seeing what is hidden."""
-        return sha256(self.follows + self.commitment).hexdigest() if self.follows else self.hash
+        return public_link(self.follows, self.commitment).hex() if self.follows else self.hash
 
     @property
     def receipt(self) -> str:
@@ -79,8 +83,22 @@ Outline = EntryOf[object]
 """An entry whose events are not looked at."""
 
 
-def commitment_to(nonce: str, author: str, command: str) -> bytes:
-    return sha256(f"{nonce}\n{author}\n{command}".encode()).digest()
+def pledged(command: str, mix: str) -> str:
+    """What a receipt pins of a command. `mix` is that of a seal which the command makes.
+
+    Dice that are typed as time passes are left out, since some may be for the hidden.
+    """
+    if command.startswith(("next", "wait ")):
+        return command.partition(" rolls ")[0]
+    return f"{command}\n{mix}" if mix else command
+
+
+def commitment_to(nonce: str, author: str, pledge: str) -> bytes:
+    return sha256(f"{nonce}\n{author}\n{pledge}".encode()).digest()
+
+
+def public_link(previous: bytes, commitment: bytes) -> bytes:
+    return sha256(previous[:_LINK_BYTES] + commitment).digest()
 
 
 def link_after(previous: Outline | None) -> tuple[bytes, bytes]:
@@ -88,9 +106,7 @@ def link_after(previous: Outline | None) -> tuple[bytes, bytes]:
     if previous is None or not previous.follows:
         follows = bytes.fromhex(previous.nonce) if previous else bytes(_LINK_BYTES)
         return follows, os.urandom(_LINK_BYTES)
-    # This is `public_hash` without its calls, which would slow every append.
-    said = f"{previous.hash[:32]}\n{previous.author}\n{previous.command}"
-    return sha256(previous.follows + sha256(said.encode()).digest()).digest()[:_LINK_BYTES], b""
+    return sha256(previous.follows + previous.commitment).digest()[:_LINK_BYTES], b""
 
 
 def published(entry: Entry) -> Entry:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from afflict.audit.export.jsonl import players_branch, whole_log
+from afflict.audit.export.jsonl import whole_log
+from afflict.audit.export.players import players_record
 from afflict.audit.export.script import script_lines
 from afflict.audit.export.table import write_table
 from afflict.engine.language.refusals import unknown
@@ -30,7 +31,7 @@ def export(
     """
     progress = progress or silent
     if format == "jsonl":
-        out.writelines((players_branch if view.player else whole_log)(view, progress))
+        out.writelines((players_record if view.player else whole_log)(view, progress))
     elif format == "script":
         lines = script_lines(view, _entries(view, progress))
         out.writelines(f"{harmless(line)}\n" for line in lines)

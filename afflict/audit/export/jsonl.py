@@ -81,13 +81,12 @@ def line_of(record: Record) -> str:
     return f"{in_ascii(json_text(record))}\n"
 
 
-def _entry_text(entry: Entry, body: bytes | None) -> Iterator[str]:
+def _entry_text(entry: Entry, body: bytes) -> Iterator[str]:
     """A line in pieces, so that a long entry is never held as text."""
     yield from with_events(entry_outline(entry), entry.events)
-    if body:
-        yield ',"stored":"'
-        yield from (json_text(line.decode())[1:-1] for line in BytesIO(body))
-    yield '"}\n' if body else "}\n"
+    yield ',"stored":"'
+    yield from (json_text(line.decode())[1:-1] for line in BytesIO(body))
+    yield '"}\n'
 
 
 def beginning_of(history: History) -> Began:
@@ -112,12 +111,3 @@ def whole_log(view: View, progress: Progress) -> Iterator[str]:
                 yield from map(in_ascii, _entry_text(each.read(number, (body, digest)), body))
                 advance(1)
     yield line_of(end(len(journal), entries))
-
-
-def players_branch(view: View, progress: Progress) -> Iterator[str]:
-    yield line_of(header(beginning_of(view.history), typed=not view.ruleset.missing, player=True))
-    with progress("Exporting", view.head) as advance:
-        for entry in view.entries():
-            yield from map(in_ascii, _entry_text(entry, None))
-            advance(1)
-    yield line_of(end(0, view.head))

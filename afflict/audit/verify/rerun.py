@@ -29,10 +29,7 @@ class Rerun(BranchWriter):
         at = history.branch.at
         super().__init__(history, at, returns=returns)
         self._provenance = provenance
-        self._last_checked: Outline | None = None
-        if at:
-            ((body, digest),) = history.records(at, at)
-            self._last_checked = replace(read_envelope(body), events=(), hash=digest.hex())
+        self._last_checked = history.entry(at) if at else None
 
     def decide_again(self, body: bytes) -> Entry:
         """Decide the next entry's command, and hold the outcome against its stored bytes."""
@@ -83,10 +80,10 @@ class Rerun(BranchWriter):
             salt=stored.salt,
         )
 
-    def check_link(self, stored: Outline, digest: bytes) -> None:
+    def check_link(self, stored: Entry, digest: bytes) -> None:
         """Once a branch has begun the chain that players check, it must carry it on."""
         previous = self._last_checked
-        self._last_checked = replace(stored, events=(), hash=digest.hex())
+        self._last_checked = replace(stored, hash=digest.hex())
         if stored.follows or (previous and previous.follows):
             follows, salt = link_after(previous)
             if (follows, len(salt)) != (stored.follows, len(stored.salt)):

@@ -1,0 +1,95 @@
+"""Holding an export against an earlier one that the player kept."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from afflict.audit.export.jsonl import Record
+from afflict.audit.lines import BadExport
+from afflict.audit.players_check.record import Line, PlayersRecord
+from afflict.audit.players_check.trust import Matter, Trust
+from afflict.audit.verdict import Flaw
+from afflict.engine.secrets import UNSEEN_CAUSE
+from afflict.events.event import names_a_character
+from afflict.reading.stand_ins import SOMEONE, STAND_INS
+
+_STAND_IN_TAGS = {kind.__struct_config__.tag for kind in STAND_INS}
+_WITHHELD = ("", [], SOMEONE, UNSEEN_CAUSE.id)
+_SHORTENED = ("order", "names", "initiative", "traits", "typed")
+"""These fields lose parts when someone is hidden, or their numbers become secret."""
+
+
+class KeptExport:
+    """Hiding and revealing reach into the past, so one entry may honestly be shown in two ways."""
+
+    def __init__(self, record: PlayersRecord, trust: Trust) -> None:
+        self._record, self._trust = record, trust
+        self._lines = record.entries()
+        self.compared = 0
+
+    def _next(self) -> Line | None:
+        try:
+            return next(self._lines, None)
+        except Flaw as flaw:
+            number = self._record.last_read
+            raise BadExport(f"entry {number} of the kept export {flaw.problem}") from flaw
+
+    def check(self, line: Line, in_sight: Callable[[str], bool]) -> None:
+        kept = self._next()
+        if kept is None:
+            return
+        self.compared += 1
+        if (kept.hash, kept.restores) != (line.hash, line.restores):
+            raise Flaw("is not the one in the kept export: it was rewritten, or amended")
+        if (kept.events, kept.nonce) == (line.events, line.nonce):
+            return
+        then, now = _by_subject(kept), _by_subject(line)
+        for subject, events in then.items():
+            if len(now[subject]) < len(events):
+                if _must_still_show(events, in_sight):
+                    raise Flaw("has lost an event that the kept export has")
+            elif not _appear_in(events, iter(now[subject])):
+                raise Flaw("has other results than in the kept export")
+        if any(not _same_facts(*pair) for pair in zip(kept.events, line.events, strict=False)) or (
+            (len(kept.events), kept.nonce) != (len(line.events), line.nonce)
+        ):
+            self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
+
+    def finish(self) -> None:
+        if self._next():
+            raise Flaw("is missing, and the kept export has it")
+
+
+def _by_subject(line: Line) -> dict[tuple[str, str], list[Record]]:
+    events = defaultdict(list)
+    for event in line.events:
+        if event.get("type") not in _STAND_IN_TAGS:
+            events[str(event.get("type")), str(event.get("who"))].append(event)
+    return events
+
+
+def _must_still_show(events: list[Record], in_sight: Callable[[str], bool]) -> bool:
+    names = [
+        name
+        for event in events
+        for field, value in event.items()
+        if names_a_character(field) or field == "after"
+        for name in (value if isinstance(value, list) else [value])
+        if isinstance(name, str)
+    ]
+    return bool(names) and all(map(in_sight, names))
+
+
+def _appear_in(events: list[Record], later: Iterator[Record]) -> bool:
+    """Whether each comes again in its order, among any that have been revealed since."""
+    return all(any(_same_facts(event, other) for other in later) for event in events)
+
+
+def _same_facts(then: object, now: object) -> bool:
+    if then in _WITHHELD or now in _WITHHELD:
+        return True
+    if isinstance(then, dict) and isinstance(now, dict):
+        shared = then.keys() & now.keys()
+        return all(key in _SHORTENED or _same_facts(then[key], now[key]) for key in shared)
+    if isinstance(then, list) and isinstance(now, list):
+        return len(then) == len(now) and all(map(_same_facts, then, now))
+    return then == now
