@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from afflict.engine.language import limits
@@ -10,6 +11,7 @@ from afflict.engine.language.refusals import Malformed
 
 _LONGEST_ENTRY_LETTERS = 2_000_000_000
 """Room for the most events that a command may cause, about someone with the longest name."""
+_START_BYTES = 100
 _UTF_16_MARKS = tuple(
     mark.decode(errors="surrogateescape") for mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 )
@@ -35,3 +37,11 @@ def read_lines(file: BinaryIO) -> Iterator[str]:
                 raise BadExport("the next line is cut off, or longer than any in an export")
         line = line.strip()  # It is stripped here, so that a long one is not held twice.
         yield line
+
+
+def is_export(path: Path) -> bool:
+    """Whether a file begins as JSON does, in any encoding. A log never does."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(_START_BYTES).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")

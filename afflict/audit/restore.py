@@ -9,9 +9,10 @@ from typing import BinaryIO
 import msgspec
 from msgspec.structs import replace
 
-from afflict.audit import jsonl
-from afflict.audit.examination import Examination
-from afflict.audit.progress import Progress, silent
+from afflict.audit.export import jsonl
+from afflict.audit.lines import BadExport
+from afflict.audit.verify.examination import Examination
+from afflict.progress import Progress, silent
 from afflict.audit.storage import journal_problem, reader_of_bytes
 from afflict.audit.verdict import Verdict
 from afflict.campaign import FilePath
@@ -20,41 +21,21 @@ from afflict.engine.language import limits
 from afflict.engine.language.refusals import Malformed, shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import GENESIS, link
-from afflict.events.codec import UNREADABLE, named, read_beginning, read_entry
+from afflict.events.codec import UNREADABLE, named, read_beginning
+from afflict.events.store.bodies import read_entry
 from afflict.events.errors import AfflictError, DamagedLog
 from afflict.events.event import Event
 from afflict.events.store.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
-from afflict.events.store.database import FORMAT_VERSION
+from afflict.events.entry import FORMAT
 from afflict.events.store.log import Log
 from afflict.rulesets import ruleset_for
 
 _fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _items = msgspec.json.Decoder(list[msgspec.Raw]).decode
-_canonical = msgspec.json.Encoder(order="sorted").encode
-
-_LONGEST_ENTRY_LETTERS = 2_000_000_000
-"""Room for the most events that a command may cause, about someone with the longest name."""
-
-
-class BadExport(Malformed):
-    """The lines are not an export, or not the one that was written."""
 
 
 def _unreadable(error: Exception) -> BadExport:
     return BadExport(f"this is not an entry that afflict can read ({error})")
-
-
-def read_export(file: BinaryIO) -> Iterator[str]:
-    """An export's lines. Only an entry's may be longer than a line of a script."""
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
-    while line := text.readline(limits.LINE_BYTES):
-        if len(line) == limits.LINE_BYTES and not line.endswith("\n"):
-            if line.startswith('{"record":"entry"'):
-                line += text.readline(_LONGEST_ENTRY_LETTERS - len(line))
-            if not line.endswith("\n"):
-                raise BadExport("the next line is cut off, or longer than any in an export")
-        line = line.strip()  # Here, so that a long one is not held twice.
-        yield line
 
 
 def _decode(text: str) -> jsonl.Record:
@@ -66,7 +47,7 @@ def _decode(text: str) -> jsonl.Record:
 def _same_events(events: Sequence[Event], written: msgspec.Raw) -> bool:
     try:
         return all(
-            _canonical(named(event)) == _canonical(msgspec.json.decode(raw))
+            jsonl.same(named(event), msgspec.json.decode(raw))
             for event, raw in zip(events, _items(written), strict=True)
         )
     except (*UNREADABLE, ValueError):
@@ -99,6 +80,7 @@ class _Reader:
     def __init__(self, log: Log) -> None:
         self.line_number = 0
         self._log = log
+        self._format = FORMAT
         self._record: jsonl.Record = {}
         self._records: Iterator[jsonl.Record] = iter(())
 
@@ -112,7 +94,7 @@ class _Reader:
         entries = sum(self._read_entries(branch, ruleset) for branch in branches)
         if self._record.get("record") != "end":
             raise BadExport("this line is out of order, or a line before it is missing")
-        if _canonical(self._record) != _canonical(jsonl.end(len(branches.journal), entries)):
+        if not jsonl.same(self._record, jsonl.end(len(branches.journal), entries)):
             raise BadExport(
                 "the counts do not match, so the export was edited or lines are missing"
             )
@@ -142,10 +124,12 @@ class _Reader:
         if header.get("record") != "header":
             raise BadExport("an export from `afflict export --format jsonl` begins with its header")
         version = header.get("format")
-        if isinstance(version, int) and not 0 < version <= FORMAT_VERSION:
+        if type(version) is not int or not 0 < version <= FORMAT:
             raise BadExport(
-                f"this export has format {version}, and this afflict reads format {FORMAT_VERSION}"
+                f"this export has format {shortened(str(version))}, "
+                f"and this afflict reads formats up to {FORMAT}"
             )
+        self._format = version
         if header.get("player"):
             raise BadExport("a players' export is only for reading; import the GM's")
         return header
@@ -163,17 +147,16 @@ class _Reader:
         return body, digest
 
     def _expect(self, record: jsonl.Record, found: jsonl.Record, what: str) -> None:
-        if _canonical(record) != _canonical(found):
+        if not jsonl.same(record, found):
             field = next(
                 key
                 for key in chain(record, found)
-                if (key in record, _canonical(record.get(key)))
-                != (key in found, _canonical(found.get(key)))
+                if (key in record) != (key in found) or not jsonl.same(record[key], found[key])
             )
             raise BadExport(f'"{shortened(field)}" was edited: it is not what {what}')
 
     def _read_journal(self) -> Branches:
-        number, previous = 0, GENESIS
+        branches, previous = Branches(self._log), GENESIS
         while self._record.get("record") in ("branch", "switch"):
             body, digest = self._stored(previous)
             try:
@@ -182,13 +165,9 @@ class _Reader:
                 raise BadExport(f"this is not a record of a branch ({error})") from error
             line = jsonl.journal_line(record, body, digest)
             self._expect(line, self._record, "the stored bytes say")
-            number += 1
-            previous = self._log.append(
-                JOURNAL_LINE, number, previous, body, None, record.request and record.request[0]
-            )
+            branches.append(record, body)
+            previous = digest
             self._advance()
-        branches = Branches(self._log)
-        branches.refresh()
         if problem := journal_problem(branches):
             raise BadExport(problem)
         return branches
@@ -200,7 +179,8 @@ class _Reader:
         except DamagedLog as error:
             raise BadExport(str(error)) from error
         typed = bool(header.get("named_events"))
-        self._expect(jsonl.header(began, typed=typed), header, "the header of this log says")
+        due = jsonl.header(began, typed=typed, format=self._format)
+        self._expect(due, header, "the header of this log says")
         ruleset = ruleset_for(began) if typed else reader_of_bytes(began)
         if typed and ruleset.missing:
             raise BadExport(f"its events cannot be checked: {ruleset.missing}")
@@ -217,7 +197,7 @@ class _Reader:
             number += 1
             try:
                 entry = read_entry(body, ruleset.entry_decoder.decode, _unreadable)
-                line = jsonl.entry_outline(replace(entry, hash=digest.hex()))
+                line = jsonl.entry_outline(replace(entry, hash=digest.hex()), self._format)
             except (OverflowError, OSError, ValueError) as error:
                 raise _unreadable(error) from error
             del self._record["stored"]
@@ -225,9 +205,8 @@ class _Reader:
             same = _same_events(entry.events, self._record.pop("events", msgspec.Raw()))
             self._record["events"] = line["events"] if same else None
             self._expect(line, self._record, "the stored bytes say")
-            request = entry.request and entry.request[0]
-            previous = self._log.append(
-                branch.line, number, previous, body, mark_of(entry), request
-            )
+            if entry.number != number:
+                raise BadExport(f"this is entry {entry.number}, where entry {number} should be")
+            previous = self._log.append_entry(branch.line, previous, entry, body)
             self._advance()
         return number - branch.at

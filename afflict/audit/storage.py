@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-import msgspec
+from msgspec.structs import replace
 
-from afflict.audit.progress import Advance
+from afflict.progress import Advance
 from afflict.audit.verdict import Fault, Flaw, Place
 from afflict.engine.history.reader import History
 from afflict.engine.ruleset import AnyRuleset
@@ -20,9 +20,7 @@ from afflict.events.store.marks import mark_of
 from afflict.events.wording import YEAR_MS, folded
 from afflict.rulesets.stand_in import StandIn
 
-Envelope = EntryOf[msgspec.Raw]
-"""An entry whose events are left unread."""
-read_envelope = msgspec.json.Decoder(Envelope).decode
+from afflict.events.store.bodies import Envelope, read_envelope  # noqa: F401
 
 _LAST_WALL_MS = 8000 * YEAR_MS
 
@@ -66,8 +64,6 @@ class ChainCheck:
     def __init__(self, receipt: str | None) -> None:
         self.sound_to: dict[int, int] = {}
         """By line, the last entry that holds. A branch that rests on a bad one is left out."""
-        self.returned_to: set[Spot] = set()
-        """The line and number of each entry that an undo, a redo or a branch starts from."""
         self.faults: list[Fault] = []
         self.heads: list[Place] = []
         self.with_receipt: list[Place] = []
@@ -102,7 +98,7 @@ class ChainCheck:
         except Flaw as flaw:
             self._blame(branch, number + 1, flaw)
         else:
-            self.heads.append(Place(branch.name, number, previous.hex()))
+            self.heads.append(Place(branch.name, number, history.entry(number).public_hash))
         self.sound_to[branch.line] = number
 
     def _blame(self, branch: Branch, number: int, flaw: Flaw) -> None:
@@ -111,10 +107,8 @@ class ChainCheck:
     def _start(self, history: History) -> bytes:
         branch = history.branch
         previous = history.hash_of(branch.at)
-        if branch.at:
-            if branch.at_hash != previous.hex():
-                raise Flaw(f"follows an entry {branch.at} other than the one it was branched from")
-            self.returned_to.add((history.writer_of(branch.at).line, branch.at))
+        if branch.at and branch.at_hash != previous.hex():
+            raise Flaw(f"follows an entry {branch.at} other than the one it was branched from")
         return previous
 
     def _check_row(
@@ -133,10 +127,10 @@ class ChainCheck:
             raise Flaw("holds a date or an entry number that cannot be")
         if (row.mark, row.request) != (mark_of(entry), entry.request and entry.request[0]):
             raise Flaw("is not indexed as it should be, so readers may miss it")
-        if entry.restores:
-            self.returned_to.add((history.writer_of(entry.restores).line, entry.restores))
-        if self._receipt and digest.hex().startswith(self._receipt):
-            self.with_receipt.append(Place(branch.name, number, digest.hex()))
+        if self._receipt:
+            entry = replace(entry, hash=digest.hex())
+            if any(each.startswith(self._receipt) for each in (entry.public_hash, entry.hash)):
+                self.with_receipt.append(Place(branch.name, number, entry.public_hash))
         self.entries += 1
         self.events += events
         return digest

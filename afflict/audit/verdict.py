@@ -1,22 +1,32 @@
 """What `verify` found."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
+from afflict.engine.language.refusals import Malformed, shortened
 from afflict.events.entry import RECEIPT_LENGTH
 from afflict.events.event import Frozen
-from afflict.events.wording import counted
+from afflict.events.wording import counted, listed
 from afflict.reading.narration import Line
 
 Depth = Literal["rules", "events", "chain"]
 """Commands were decided again; or events were only replayed; or only the bytes were checked."""
 
+_RECEIPT = re.compile("[0-9a-f]{8,64}")
 _MOST_LISTED = 20
 _CHECKED: dict[Depth, str] = {
     "rules": "The chain holds, and every command and seeded die comes out the same again.",
     "events": "The chain holds, the events replay, and every seeded die comes out the same again.",
     "chain": "The chain holds. Nothing more could be checked.",
 }
+
+
+def read_receipt(typed: str | None) -> str | None:
+    receipt = None if typed is None else typed.strip().lower()
+    if receipt is not None and not _RECEIPT.fullmatch(receipt):
+        raise Malformed(f'"{shortened(receipt)}" is not a receipt: give 8 to 64 hexadecimal digits')
+    return receipt
 
 
 class Flaw(Exception):
@@ -35,14 +45,33 @@ class Fault(Frozen):
     detail: str = ""
 
     def __str__(self) -> str:
-        where = f"entry {self.entry} of {self.branch} " if self.entry else ""
-        return f"{where}{self.problem}"
+        if not self.entry:
+            return self.problem
+        of_branch = f" of {self.branch}" if self.branch else ""
+        return f"entry {self.entry}{of_branch} {self.problem}"
 
 
 class Place(Frozen):
     branch: str
     entry: int
     hash: str
+    """The public hash, which begins with the receipt."""
+
+
+class Trusted(Frozen):
+    """Something that a player cannot check."""
+
+    matter: str
+    count: int
+    entries: tuple[int, ...]
+    """The first entries that it concerns."""
+
+    def __str__(self) -> str:
+        if not self.entries:
+            return f"{self.matter}: {self.count:,}"
+        first = self.entries[:_MOST_LISTED]
+        more = f" and {self.count - len(first):,} more" if self.count > len(first) else ""
+        return f"{self.matter}: {'entry' if self.count == 1 else 'entries'} {listed(first)}{more}"
 
 
 class Verdict(Frozen):
@@ -61,6 +90,9 @@ class Verdict(Frozen):
     """The entry that has the receipt that was asked about."""
     complete: bool = False
     """Whether every check could be made."""
+    findings: tuple[str, ...] = ()
+    """For a players' export: what the check has shown."""
+    on_the_gms_word: tuple[Trusted, ...] = ()
 
     def lines(self) -> Iterator[Line]:
         yield from self._findings() if self.sound else self._faults()
@@ -68,16 +100,21 @@ class Verdict(Frozen):
             yield Line(caveat, "due")
         if place := self.receipt:
             yield Line(f"The receipt is that of entry {place.entry} of {place.branch}.")
+        if self.sound and self.on_the_gms_word:
+            yield Line("These rest on the GM's word:", "summary", 0)
+            yield from (Line(f"{trusted}.") for trusted in self.on_the_gms_word)
 
     def _findings(self) -> Iterator[Line]:
-        counts = (
-            f"{counted(self.entries, 'entry', 'entries')} on "
-            f"{counted(len(self.heads), 'branch', 'branches')}, {counted(self.events, 'event')}, "
-            f"{counted(self.snapshots, 'snapshot')}"
-        )
+        entries, events = counted(self.entries, "entry", "entries"), counted(self.events, "event")
+        branches = counted(len(self.heads), "branch", "branches")
+        counts = f"{entries} on {branches}, {events}, {counted(self.snapshots, 'snapshot')}"
+        if not self.events:  # The players are not told, since that would count the hidden ones.
+            counts = f"{entries} on {branches}"
+        if self.findings:
+            counts = f"{entries} of a players' export, {events}"
         outcome = "Checked in part" if self.caveats else "Sound"
         yield Line(f"{outcome}: {counts}.", "summary", 0)
-        yield Line(_CHECKED[self.depth])
+        yield from map(Line, self.findings or [_CHECKED[self.depth]])
         for head in self.heads[:_MOST_LISTED]:
             receipt = head.hash[:RECEIPT_LENGTH]
             yield Line(f"{head.branch} ends at entry {head.entry}, receipt {receipt}.", "quiet")

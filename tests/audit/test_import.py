@@ -73,13 +73,13 @@ def test_what_an_editor_does_is_harmless(lines, save, call, tmp_path):
 def test_what_is_not_an_export_is_named(lines, log, call):
     for data, cause in [
         (b"", "no export"),
-        ("\n".join(lines).encode("utf-16"), "UTF-8"),
+        ("\n".join(lines).encode("utf-16"), "UTF-16"),
         (b"ruleset dice-pool\n", "line 1"),
         (b"[" * 100_000, "line 1"),
         (log.read_bytes(), "line 1"),
         (call("log", log, "--json").stdout.encode(), "header"),
         (call("export", log, "--player").stdout.encode(), "players' export"),
-        ("\n".join(lines).replace('"format":1', '"format":2').encode(), "format 2"),
+        ("\n".join(lines).replace('"format":2', '"format":9').encode(), "format 9"),
     ]:
         assert cause in call("import", "-", "new.afflict", stdin=data, status=2).stderr
 
@@ -89,7 +89,7 @@ def test_only_an_entry_may_be_a_very_long_line(log, call, monkeypatch):
     monkeypatch.setattr("afflict.engine.language.limits.LINE_BYTES", 1000)
     call("import", "-", "new.afflict", stdin=backup)
     assert "longer than" in call("import", "-", "x.afflict", stdin="{" * 1001, status=2).stderr
-    monkeypatch.setattr("afflict.audit.restore._LONGEST_ENTRY_LETTERS", 5000)
+    monkeypatch.setattr("afflict.audit.lines._LONGEST_ENTRY_LETTERS", 5000)
     assert "longer than" in call("import", "-", "x.afflict", stdin=backup, status=2).stderr
 
 
@@ -162,7 +162,7 @@ def test_a_log_whose_plug_in_is_missing_exports_and_imports(log, call, tmp_path)
         record[EVENTS][0][1], record[EVENTS][0][5] = "fever", "afflict-fever"
 
     forge(log, 1, rename_ruleset)
-    assert 'install the package "afflict-fever"' in call("verify", log).stdout
+    assert 'install the package "afflict-fever"' in call("verify", log, status=3).stdout
     assert "hit John poison 8 by=Wolf" in call("export", log, "--format", "script").stdout
     assert ",contest," in call("export", log, "--format", "csv").stdout
     call("import", "-", "new.afflict", stdin=call("export", log).stdout)

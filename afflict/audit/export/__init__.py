@@ -11,10 +11,11 @@ from afflict.engine.language.refusals import unknown
 from afflict.events.entry import Entry
 from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless
+from afflict.roster import write_roster
 from afflict.reading.view import View
 from afflict.spreadsheets import spreadsheet_cell  # noqa: F401
 
-FORMATS = ("jsonl", "script", "csv", "html")
+FORMATS = ("jsonl", "script", "csv", "html", "roster")
 
 
 def export(
@@ -37,6 +38,8 @@ def export(
         out.writelines(f"{harmless(line)}\n" for line in lines)
     elif format == "csv":
         write_table(_entries(view, progress), view.history.in_effect(1, view.head), out)
+    elif format == "roster":
+        write_roster(view, out)
     elif format == "html":
         from afflict.report import write_report
 

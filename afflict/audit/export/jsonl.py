@@ -23,6 +23,8 @@ Record = dict[str, Any]
 
 canonical = msgspec.json.Encoder(order="sorted").encode
 
+_SAFE_DIGITS = 15
+"""A double holds every whole number of this length."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -68,8 +70,12 @@ def same(ours: object, theirs: object) -> bool:
     texts = canonical(ours), canonical(theirs)
     if texts[0] == texts[1]:
         return True
-    first, second = (canonical(json.loads(text, parse_int=float)) for text in texts)
+    first, second = (canonical(json.loads(text, parse_int=_as_double)) for text in texts)
     return first == second
+
+
+def _as_double(digits: str) -> float:
+    return int(digits) if len(digits) <= _SAFE_DIGITS else float(digits)
 
 
 def in_ascii(text: str) -> str:

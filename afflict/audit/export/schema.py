@@ -1,5 +1,6 @@
 """A JSON Schema for a line of a `jsonl` export, generated from a ruleset's event types."""
 
+from collections.abc import Callable
 from functools import cache
 from inspect import cleandoc
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -14,6 +15,8 @@ from afflict.events.event import Event
 from afflict.events.state import Identity
 from afflict.events.store.branches import Branch, Switch
 from afflict.reading.players import Beset
+
+STAND_INS = (Beset,)
 
 _HASH = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 _STORED = Annotated[str, Meta(description="The text whose UTF-8 bytes are hashed.")]
@@ -31,6 +34,15 @@ def _fields(kind: type[Struct]) -> list[Any]:
     return [(field, _by_name(hints[field])) for field in kind.__struct_fields__]
 
 
+def _optional(name: str, hint: Any) -> tuple[str, Any, UnsetType]:
+    return name, hint | UnsetType, UNSET
+
+
+def _journal_fields(kind: type[Branch | Switch]) -> list[Any]:
+    required = (field for field in _fields(kind) if field[0] != "request")
+    return [*required, _optional("request", tuple[str, str]), ("hash", _HASH), ("stored", _STORED)]
+
+
 @cache
 def _by_name(hint: Any) -> Any:
     """The type as `codec.named` writes it: every struct an object, with all of its fields."""
@@ -45,33 +57,56 @@ def _by_name(hint: Any) -> Any:
     return hint
 
 
+def _event_types(ruleset: AnyRuleset) -> tuple[type[Event], ...]:
+    return (*ruleset.event_types.values(), *STAND_INS)
+
+
+def event_reader(ruleset: AnyRuleset) -> Callable[[dict[str, Any]], Event]:
+    """Turns an event whose facts are named back into the event. Raises `ValidationError`."""
+    kinds = {kind.__struct_config__.tag: kind for kind in _event_types(ruleset)}
+
+    def read(record: dict[str, Any]) -> Event:
+        kind = kinds.get(str(record.get("type")))
+        if kind is None:
+            raise msgspec.ValidationError(f"{ruleset.name} has no such type of event")
+        return msgspec.convert(msgspec.convert(record, _by_name(kind)), kind, from_attributes=True)
+
+    return read
+
+
 def export_schema(ruleset: AnyRuleset) -> dict[str, Any]:
     tuple_of: Any = tuple
-    events = event_union(map(_by_name, (*ruleset.event_types.values(), Beset)))
+    events = event_union(map(_by_name, _event_types(ruleset)))
     header = [
         ("format", Literal[FORMAT]),
         ("ruleset", Literal[ruleset.name]),
         ("version", int),
         ("named_events", bool),
         ("player", bool),
+        _optional("seat", str | None),
     ]
     entry = [
         *(("entry", int), ("branch", str), ("command", str), ("author", str), ("written", str)),
         *(("receipt", str), ("hash", _HASH), ("events", tuple_of[events, ...])),
         *(("restores", int), ("source", int)),
-        ("identity", Identity | UnsetType, UNSET),
-        ("request", tuple[str, str] | UnsetType, UNSET),
-        ("seed", int | UnsetType, UNSET),
-        ("seed_text", str | UnsetType, UNSET),
-        ("stored", _STORED | UnsetType, UNSET),
+        _optional("identity", Identity),
+        _optional("request", tuple[str, str]),
+        _optional("seed", int),
+        _optional("stored", _STORED),
+        _optional("unseen_pools", list[tuple[int, int]]),
+        *(_optional(name, str) for name in ("seed_text", "nonce", "commitment", "checksum")),
     ]
-    sealed = [("hash", _HASH), ("stored", _STORED)]
+    end = [
+        *(("journal", int), ("entries", int)),
+        _optional("switches", list[str]),
+        _optional("sheets", dict[str, dict[str, Any]]),
+    ]
     records = {
         "header": (header, "The first line."),
-        "branch": (_fields(Branch) + sealed, Branch.__doc__),
-        "switch": (_fields(Switch) + sealed, "Another branch became the current one."),
+        "branch": (_journal_fields(Branch), Branch.__doc__),
+        "switch": (_journal_fields(Switch), "Another branch became the current one."),
         "entry": (entry, "One accepted command, and the events that it caused."),
-        "end": ([("journal", int), ("entries", int)], "The last line: how many came before it."),
+        "end": (end, "The last line: how many came before it."),
     }
     line = event_union(
         _struct(f"{tag.title()}Line", fields, doc, tag=tag, tag_field="record")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from afflict.engine.dice import show_roll
-from afflict.engine.language.parser import split_rolls
+from afflict.engine.dice import show_dice
+from afflict.engine.language.parser import Language
 from afflict.events.entry import Entry
 from afflict.events.event import Dice, Rolled
 from afflict.reading.view import View
@@ -14,14 +14,10 @@ def script_lines(view: View, entries: Iterable[Entry]) -> Iterator[str]:
         if view.player and _is_veiled(entry):
             yield f"# {entry.command}"
         else:
-            yield _with_dice(entry)
+            yield _with_dice(entry, view.ruleset.language)
         if view.ruleset.missing and entry.seed is not None:
             # Without the plug-in, its dice cannot be told from its other facts.
             yield f"seed {entry.seed}"
-
-
-def as_typed(dice: Dice) -> str:
-    return f"={dice.called.result}" if dice.called else show_roll(dice.faces)
 
 
 def _is_veiled(entry: Entry) -> bool:
@@ -31,8 +27,8 @@ def _is_veiled(entry: Entry) -> bool:
     return entry.command.endswith("…") or not (entry.events and whole)
 
 
-def _with_dice(entry: Entry) -> str:
-    rolls = [as_typed(event.dice) for event in entry.events if isinstance(event, Rolled)]
+def _with_dice(entry: Entry, language: Language) -> str:
+    rolls = [show_dice(event.dice) for event in entry.events if isinstance(event, Rolled)]
     if not rolls:
         return entry.command
-    return " ".join([*split_rolls(entry.command)[0], "rolls", "; ".join(rolls)])
+    return f"{language.words_and_rolls(entry.command)[0]} rolls {'; '.join(rolls)}"

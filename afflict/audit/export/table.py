@@ -6,7 +6,7 @@ from typing import TextIO
 
 from msgspec import structs
 
-from afflict.audit.export.script import as_typed
+from afflict.engine.dice import show_dice
 from afflict.engine.history.entries import InEffect
 from afflict.events.entry import Entry
 from afflict.events.event import Dice, Event, Rolled
@@ -51,7 +51,7 @@ def _event_cells(event: Event) -> tuple[object, ...]:
     time_ms, rule, cause = facts.pop("time_ms"), facts.pop("rule"), facts.pop("cause")
     if isinstance(event, Rolled):
         facts["dice"] = structs.asdict(event.dice)
-        dice, thrown = as_typed(event.dice), _how_thrown(event.dice)
+        dice, thrown = show_dice(event.dice), _how_thrown(event.dice)
     texts = event.tag, facts.pop("who", ""), event.tell(), dice, thrown, rule
     return time_ms, *map(spreadsheet_cell, texts), *(cause or ("", "")), json_text(facts)
 

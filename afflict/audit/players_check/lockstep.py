@@ -60,6 +60,13 @@ def differences(due: Event, shown: Event) -> list[str]:
     return [each for each in fields if not _agree(due, getattr(due, each), getattr(shown, each))]
 
 
+def as_shown(due: Event, shown: Event | None) -> Event:
+    """What the players would have seen of an event, for naming how another differs from it."""
+    if shown is None or type(shown) is not type(due):
+        return due
+    return structs.replace(shown, **{each: getattr(due, each) for each in differences(due, shown)})
+
+
 def _agree(event: Event, due: Any, shown: Any) -> bool:
     if isinstance(due, Dice) and isinstance(shown, Dice):
         return (due.sides, due.faces, due.called) == (shown.sides, shown.faces, shown.called)

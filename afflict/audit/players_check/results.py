@@ -10,10 +10,11 @@ from typing import Any
 from afflict.audit.export.jsonl import Record, same
 from afflict.audit.export.players import SEED_CHOSEN
 from afflict.audit.export.schema import event_reader
-from afflict.audit.players_check.lockstep import Diverged, Lockstep, ShownDice, differences
+from afflict.audit.players_check.lockstep import Diverged, Lockstep, ShownDice, as_shown, differences
 from afflict.audit.players_check.record import Line
 from afflict.audit.players_check.trust import Matter, Trust
-from afflict.audit.verdict import Flaw, wrong_event
+from afflict.audit.discrepancy import wrong_event
+from afflict.audit.verdict import Flaw
 from afflict.engine.game import Game
 from afflict.engine.history.fold import DoesNotFollow, fold
 from afflict.engine.history.returns import Returns
@@ -116,7 +117,7 @@ class ResultCheck:
     def _judge(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> None:
         events = [event for event in (due, shown) if event]
         if not self._anything_hidden or self._contradict(due, shown, lockstep):
-            raise wrong_event(lockstep.place, shown, due)
+            raise wrong_event(lockstep.place, shown, due and as_shown(due, shown))
         if (
             lockstep.looked_around
             or any(map(_keeps_time, events))

@@ -1,86 +1,96 @@
 """`verify`: whether a log is whole, and is what play would have written."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from afflict.audit.verdict import Fault, Verdict
+from afflict.audit.lines import is_export
+from afflict.audit.verdict import Fault, Verdict, read_receipt
 from afflict.audit.verify.examination import Examination
 from afflict.campaign import Campaign, FilePath
-from afflict.engine.language.refusals import Malformed, shortened
+from afflict.engine.language.refusals import Malformed
 from afflict.events.errors import DamagedLog, LogError
+from afflict.events.store.branches import Branch
 from afflict.events.store.log import Log
 from afflict.progress import Progress, silent
-from afflict.reading.projection import projection_for
 
-_RECEIPT = re.compile("[0-9a-f]{8,64}")
+
+def branch_label(branch: Branch) -> str:
+    return f"branch-{branch.line}" if branch.parent else branch.name
 
 
 def verify(
     campaign: Campaign | FilePath,
     *,
     head: str | None = None,
+    kept: FilePath | None = None,
     branch: str | None = None,
     player: bool = False,
+    seat: str | None = None,
     progress: Progress | None = None,
 ) -> Verdict:
-    """Check every branch of a campaign, or of a file that may be too damaged to open as one.
+    """Check a campaign, a file that may be too damaged to open as one, or a players' export.
 
     `head` is a receipt or a hash that some entry must have: on `branch`, if that is given.
+    `kept` is an earlier players' export, which a later one must agree with.
     """
-    receipt = None if head is None else head.strip().lower()
-    if receipt is not None and not _RECEIPT.fullmatch(receipt):
-        raise Malformed(f'"{shortened(receipt)}" is not a receipt: give 8 to 64 hexadecimal digits')
+    receipt, progress = read_receipt(head), progress or silent
+    if not isinstance(campaign, Campaign) and is_export(Path(campaign)):
+        from afflict.audit.players_check import check_export
+
+        if branch:
+            raise Malformed("a players' export holds one branch, so none can be chosen")
+        earlier = None if kept is None else Path(kept)
+        return check_export(Path(campaign), head=receipt, kept=earlier, progress=progress)
+    if kept is not None:
+        raise Malformed("a kept export can only be held against a later players' export")
 
     def examine(log: Log) -> Verdict:
-        log.query("SAVEPOINT audit")  # One view of the file, while others go on writing.
-        examination = Examination(log, progress or silent, receipt)
-        try:
-            verdict = examination.run(branch)
-            return _for_players(verdict, _censor(examination, verdict)) if player else verdict
-        except LogError as error:
-            if player:
-                raise type(error)(_without_branch_names(examination)(str(error))) from None
-            raise
-        finally:
-            log.query("RELEASE audit")
+        examination = Examination(log, progress, receipt)
+        if player or seat is not None:
+            return _run_for_players(examination, branch)
+        return examination.run(branch)
 
     try:
         if isinstance(campaign, Campaign):
-            with campaign.lock:
-                return examine(campaign.history.log)
-        with closing(Log.open(Path(campaign), read_only=True)) as log:
+            with campaign.lock, campaign.history.log.frozen() as log:
+                return examine(log)
+        with closing(Log.open(Path(campaign), read_only=True)) as file, file.frozen() as log:
             return examine(log)
     except DamagedLog as error:
         return Verdict(False, (Fault(str(error)),))
 
 
-def _censor(examination: Examination, verdict: Verdict) -> Callable[[str], str]:
-    branches, main = examination.branches, examination.main
-    if main and verdict.sound and verdict.depth != "chain":
-        return projection_for(main.on(branches.current), player=True).text
-    return _without_branch_names(examination)
-
-
-def _without_branch_names(examination: Examination) -> Callable[[str], str]:
-    """Where who is hidden cannot be told, no branch but the first is named."""
-    others = "|".join(re.escape(each.name) for each in examination.branches if each.parent)
-    return partial(re.compile(rf"(?<!\w)(?:{others or '(?!)'})(?!\w)").sub, "a branch")
-
-
-def _for_players(verdict: Verdict, censor: Callable[[str], str]) -> Verdict:
+def _run_for_players(examination: Examination, branch: str | None) -> Verdict:
+    """The names of branches are the GM's, and so is what a bad entry holds."""
+    branches = examination.branches
+    try:
+        verdict = examination.run(branch)
+    except LogError as error:
+        raise type(error)(_relabelled(str(error), branches)) from None
+    labels = {each.name: branch_label(each) for each in branches}
     faults = (
-        Fault(censor(fault.problem), fault.branch and censor(fault.branch), fault.entry)
+        Fault(_relabelled(fault.problem, branches), labels.get(fault.branch or ""), fault.entry)
         for fault in verdict.faults
     )
+    found = verdict.receipt
     return replace(
         verdict,
         faults=tuple(faults),
-        caveats=tuple(map(censor, verdict.caveats)),
-        heads=tuple(replace(head, branch=censor(head.branch)) for head in verdict.heads),
-        receipt=verdict.receipt and replace(verdict.receipt, branch=censor(verdict.receipt.branch)),
+        caveats=tuple(_relabelled(caveat, branches) for caveat in verdict.caveats),
+        events=0,
+        snapshots=0,
+        heads=tuple(replace(head, branch=labels[head.branch]) for head in verdict.heads),
+        receipt=found and replace(found, branch=labels[found.branch]),
     )
+
+
+def _relabelled(message: str, branches: Iterable[Branch]) -> str:
+    labels = {each.name: branch_label(each) for each in branches}
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    if not names:
+        return message
+    return re.sub(rf"(?<![\w-])(?:{names})(?![\w-])", lambda name: labels[name[0]], message)

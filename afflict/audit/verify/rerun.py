@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from afflict.audit.provenance import Provenance
 from afflict.audit.verdict import Flaw
-from afflict.audit.verify.discrepancy import Comparison, check_seeded, discrepancy
+from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history.fold import DoesNotFollow
 from afflict.engine.history.reader import History

@@ -36,8 +36,11 @@ def command(
     \b
       jsonl   everything, on every branch; `afflict import` restores it
       script  one branch's commands with every die typed in, to play again
-      csv     one branch's events, a row each
+      csv     one branch's events, a row each, without those that were undone
       html    a report to send to the group
+      roster  the characters, as a spreadsheet that `afflict load` reads
+
+    With --player or --seat, jsonl is the record that `afflict verify` checks for a player.
 
     \b
     Examples:

@@ -1,10 +1,11 @@
 """Saying how a stored entry differs from what its command gives."""
 
-from collections.abc import Iterable
-from itertools import zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
 
 from afflict.audit.verdict import Flaw
-from afflict.engine.dice import seeded_faces, show_roll
+from afflict.engine.dice import seeded_faces, show_dice, show_roll
+from afflict.events.seals import sealed_key
 from afflict.events.codec import encode, named
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Dice, Event, Rolled
@@ -20,33 +21,35 @@ def _shown(value: object) -> str:
 def check_seeded(event: Event, state: AnyState) -> None:
     if not isinstance(event, Rolled):
         return
-    dice, seed = event.dice, state.seed
+    dice, seal = event.dice, state.seal
     if not 0 < dice.sides < 2**32:
         raise Flaw("holds a die that cannot be")
-    fair = tuple(
-        faces if typed else seeded_faces(seed, dice.key, pool, dice.sides, len(faces))
-        for pool, (faces, typed) in enumerate(zip(dice.faces, dice.thrown, strict=True))
-    )
-    if fair != dice.faces:
-        raise _wrong_dice(dice, fair, "seed")
+    seeds: list[int | bytes] = [state.seed]
+    if seal:  # Which pools were hidden is for the rules to say, so either secret will do.
+        seeds = [sealed_key(state.seed, seal, unseen=unseen) for unseen in (False, True)]
+    for pool, (faces, typed) in enumerate(zip(dice.faces, dice.thrown, strict=True)):
+        fair = [seeded_faces(seed, dice.key, pool, dice.sides, len(faces)) for seed in seeds]
+        if not typed and faces not in fair:
+            raise _wrong_dice(show_roll((faces,)), show_roll((fair[0],)), "seed")
 
 
-def _wrong_dice(dice: Dice, fair: tuple[tuple[int, ...], ...], source: str) -> Flaw:
+def _wrong_dice(stored: str, fair: str, source: str) -> Flaw:
     return Flaw(
         f"holds dice that the {source} does not give",
-        f"The log has {show_roll(dice.faces)}, and the {source} gives {show_roll(fair)}.",
+        f"The log has {stored}, and the {source} gives {fair}.",
     )
 
 
 def discrepancy(stored: Entry, decided: Entry) -> Flaw:
-    if stored.identity != decided.identity:
+    if stored.identities != decided.identities:
+        claimed, due = _shown(stored.identities), _shown(decided.identities)
         return Flaw(
             "keys its dice on an identity that is not its own",
-            f"The log has {_shown(stored.identity)}, and it should be {_shown(decided.identity)}.",
+            f"The log has {claimed}, and it should be {due}.",
         )
     for index, (ours, theirs) in enumerate(zip_longest(decided.events, stored.events)):
         if encode(ours) != encode(theirs):
-            return _wrong_event(index, theirs, ours)
+            return wrong_event(index, theirs, ours)
     if stored.restores != decided.restores:
         return Flaw(f"goes back to entry {stored.restores}, and not to {decided.restores}")
     return Flaw("holds something that afflict does not write")
@@ -56,33 +59,40 @@ class Comparison(list[Event]):
     """Takes a command's events in a table's place, holds each against the stored, keeps none."""
 
     def __init__(self, stored: Iterable[Event]) -> None:
+        self._all_stored = stored
         self._stored = iter(stored)
         self._count = 0
 
     def __len__(self) -> int:
         return self._count
 
+    def __iter__(self) -> Iterator[Event]:
+        """Marking secret effects goes over the events so far, which the stored ones equal."""
+        return islice(self._all_stored, self._count)
+
     def append(self, event: Event) -> None:
         if encode(stored := next(self._stored, None)) != encode(event):
-            raise _wrong_event(self._count, stored, event)
+            raise wrong_event(self._count, stored, event)
         self._count += 1
 
     def finish(self) -> None:
         if surplus := next(self._stored, None):
-            raise _wrong_event(self._count, surplus, None)
+            raise wrong_event(self._count, surplus, None)
 
 
-def _wrong_event(index: int, stored: Event | None, decided: Event | None) -> Flaw:
+def wrong_event(index: int, stored: Event | None, decided: Event | None) -> Flaw:
     problem = "is not what its command gives"
     if stored is None or decided is None or stored.tag != decided.tag:
         theirs, ours = (event.tag if event else "nothing" for event in (stored, decided))
         return Flaw(problem, f"Event {index} is {theirs} in the log, and {ours} by the rules.")
     if isinstance(stored, Rolled) and isinstance(decided, Rolled):
         fair = decided.dice
-        if stored.dice.faces != fair.faces:
-            return _wrong_dice(stored.dice, fair.faces, "command" if any(fair.thrown) else "seed")
+        if show_dice(stored.dice) != show_dice(fair):
+            source = "command" if any(fair.thrown) else "seed"
+            return _wrong_dice(show_dice(stored.dice), show_dice(fair), source)
     claimed, due = named(stored), named(decided)
-    field = next(key for key in due if encode(claimed[key]) != encode(due[key]))
+    differing = (key for key in due if encode(claimed[key]) != encode(due[key]))
+    field = next(differing)
     return Flaw(
         problem,
         f"Event {index} ({stored.tag}) has {field} {_shown(claimed[field])} in the log, "

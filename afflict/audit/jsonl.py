@@ -1,1 +1,0 @@
-from afflict.audit.export.jsonl import *  # noqa: F403
