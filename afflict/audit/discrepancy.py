@@ -5,10 +5,10 @@ from itertools import islice, zip_longest
 
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import seeded_faces, show_dice, show_roll
-from afflict.events.seals import sealed_key
 from afflict.events.codec import encode, named
 from afflict.events.entry import Entry
-from afflict.events.event import AnyState, Dice, Event, Rolled
+from afflict.events.event import AnyState, Event, Rolled
+from afflict.events.seals import sealed_key
 
 _LONGEST_VALUE = 200
 

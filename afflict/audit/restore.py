@@ -1,33 +1,29 @@
 """`import`: a `jsonl` export back into a log, with the same hashes."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 from msgspec.structs import replace
 
 from afflict.audit.export import jsonl
 from afflict.audit.lines import BadExport
-from afflict.audit.verify.examination import Examination
-from afflict.progress import Progress, silent
 from afflict.audit.storage import journal_problem, reader_of_bytes
 from afflict.audit.verdict import Verdict
+from afflict.audit.verify.examination import Examination
 from afflict.campaign import FilePath
-from afflict.engine.history.writer import mark_of
-from afflict.engine.language import limits
-from afflict.engine.language.refusals import Malformed, shortened
+from afflict.engine.language.refusals import shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import GENESIS, link
 from afflict.events.codec import UNREADABLE, named, read_beginning
-from afflict.events.store.bodies import read_entry
+from afflict.events.entry import FORMAT
 from afflict.events.errors import AfflictError, DamagedLog
 from afflict.events.event import Event
-from afflict.events.store.branches import JOURNAL_LINE, Branch, Branches, decode_journal_record
-from afflict.events.entry import FORMAT
+from afflict.events.store.bodies import read_entry
+from afflict.events.store.branches import Branch, Branches, decode_journal_record
 from afflict.events.store.log import Log
+from afflict.progress import Progress, silent
 from afflict.rulesets import ruleset_for
 
 _fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode

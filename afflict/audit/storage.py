@@ -4,23 +4,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from afflict.progress import Advance
 from afflict.audit.verdict import Fault, Flaw, Place
 from afflict.engine.history.reader import History
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import link
-from afflict.events.entry import EntryOf
 from afflict.events.errors import DamagedLog
 from afflict.events.shared import Began
 from afflict.events.store import inspection
-from afflict.events.store.bodies import read_entry
+from afflict.events.store.bodies import Envelope, read_entry, read_envelope  # noqa: F401
 from afflict.events.store.branches import JOURNAL_LINE, MAIN, Branch, Branches
-from afflict.events.store.log import Log, Spot
+from afflict.events.store.log import Log
 from afflict.events.store.marks import mark_of
 from afflict.events.wording import YEAR_MS, folded
+from afflict.progress import Advance
 from afflict.rulesets.stand_in import StandIn
-
-from afflict.events.store.bodies import Envelope, read_envelope  # noqa: F401
 
 _LAST_WALL_MS = 8000 * YEAR_MS
 

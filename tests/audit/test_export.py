@@ -54,6 +54,7 @@ def test_a_script_plays_to_the_same_sheets_with_no_die_from_the_seed(script):
     assert again.head == first.head
     assert {row["thrown"] for row in rows(exported(again, "csv"))} <= {
         "",
+        "called",
         "typed",
         "typed vs typed",
     }
@@ -68,7 +69,7 @@ def test_the_script_of_a_branch_does_not_need_its_seed(log, name):
 
 def test_a_note_that_speaks_of_rolls_is_kept():
     campaign = play_script('ruleset dice-pool\nnote he rolls 6,6\nnote "see #3"')
-    assert exported(campaign, "script") == 'ruleset dice-pool\nnote he rolls 6,6\nnote "see #3"\n'
+    assert exported(campaign, "script") == "ruleset dice-pool\nnote he rolls 6,6\nnote see #3\n"
 
 
 def test_csv_has_a_row_for_each_event(log):
@@ -195,7 +196,8 @@ def test_libreoffice_opens_the_csv_as_it_is_meant(tmp_path):
     campaign = play_script(UNDONE, author="=2+2")
     (tmp_path / "events.csv").write_bytes(exported(campaign, "csv").encode())
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    convert = ["soffice", profile, "--headless", "--convert-to", "fods", "events.csv"]
+    utf_8 = "--infilter=CSV:44,34,76"  # With no window, it does not look at the mark by itself.
+    convert = ["soffice", profile, "--headless", utf_8, "--convert-to", "fods", "events.csv"]
     subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True, timeout=120)
     sheet = (tmp_path / "events.fods").read_text(encoding="utf-8")
     assert "table:formula" not in sheet

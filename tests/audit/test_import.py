@@ -2,6 +2,7 @@ import io
 import json
 import random
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from forgery import COMMAND, EVENTS, every_record, forge, sql
@@ -169,3 +170,23 @@ def test_a_log_whose_plug_in_is_missing_exports_and_imports(log, call, tmp_path)
     assert every_record(tmp_path / "new.afflict") == every_record(log)
     log.write_bytes(log.read_bytes().replace(b"The bridge", b"The fridge"))
     assert "entry 13" in call("verify", log, status=1).stdout
+
+
+def test_an_export_that_javascript_has_saved_again_imports(tmp_path):
+    def as_a_double(digits):
+        return int(float(digits))
+
+    lines = lines_of(play_script(f"ruleset dice-pool\nseed {2**64 - 3}\nadd Zoë hp=1d6"))
+    rounded = [json.dumps(json.loads(line, parse_int=as_a_double)) for line in lines]
+    assert f'"seed": {2**64}' in rounded[-3]
+    import_log(rounded, tmp_path / "new.afflict")
+    with Campaign.open(tmp_path / "new.afflict") as campaign:
+        assert lines_of(campaign) == lines
+
+
+def test_an_export_of_format_1_imports_with_its_receipts(tmp_path):
+    lines = (Path(__file__).parent / "format-1.jsonl").read_text(encoding="utf-8").splitlines()
+    last = json.loads(lines[-2])
+    verdict = import_log(lines, tmp_path / "new.afflict")
+    assert verdict.complete
+    assert verify(tmp_path / "new.afflict", head=last["receipt"]).receipt.entry == last["entry"]

@@ -11,8 +11,8 @@ from afflict.engine.language.refusals import unknown
 from afflict.events.entry import Entry
 from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless
-from afflict.roster import write_roster
 from afflict.reading.view import View
+from afflict.roster import write_roster
 from afflict.spreadsheets import spreadsheet_cell  # noqa: F401
 
 FORMATS = ("jsonl", "script", "csv", "html", "roster")

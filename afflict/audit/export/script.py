@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from afflict.engine.dice import show_dice
 from afflict.engine.language.parser import Language
 from afflict.events.entry import Entry
-from afflict.events.event import Dice, Rolled
+from afflict.events.event import Rolled
 from afflict.reading.view import View
 
 

@@ -145,7 +145,9 @@ class _Check:
                 "Only something hidden could explain the results of entry "
                 f"{listed(results.unexplained[:_MOST_NAMED])}; ask the GM."
             )
-        self._findings.append("The results follow from their dice, and the sheets from the results.")
+        self._findings.append(
+            "The results follow from their dice, and the sheets from the results."
+        )
 
     def verdict(self) -> Verdict:
         return Verdict(

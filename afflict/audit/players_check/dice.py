@@ -104,7 +104,9 @@ class SealCheck:
             elif not self._key:
                 note(Matter.UNOPENED, line.entry)
             else:
-                self._check_pool(faces, seeded_faces(self._key, dice.key, pool, dice.sides, len(faces)))
+                self._check_pool(
+                    faces, seeded_faces(self._key, dice.key, pool, dice.sides, len(faces))
+                )
 
     def _check_pool(self, faces: tuple[int, ...], fair: tuple[int, ...]) -> None:
         if faces != fair:

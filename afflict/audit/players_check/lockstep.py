@@ -11,7 +11,7 @@ from afflict.events.event import About, Dice, Event, Rolled
 from afflict.events.shared import Began
 
 
-class Diverged(Exception):  # noqa: N818 - it is no error until it is judged
+class Diverged(Exception):
     """The rules give `due` where the players were shown `shown`. Either may be nothing."""
 
     def __init__(self, due: Event | None, shown: Event | None) -> None:

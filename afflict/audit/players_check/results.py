@@ -7,13 +7,19 @@ Something hidden can honestly make the two differ, so a difference is judged bef
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from afflict.audit.discrepancy import wrong_event
 from afflict.audit.export.jsonl import Record, same
 from afflict.audit.export.players import SEED_CHOSEN
 from afflict.audit.export.schema import event_reader
-from afflict.audit.players_check.lockstep import Diverged, Lockstep, ShownDice, as_shown, differences
+from afflict.audit.players_check.lockstep import (
+    Diverged,
+    Lockstep,
+    ShownDice,
+    as_shown,
+    differences,
+)
 from afflict.audit.players_check.record import Line
 from afflict.audit.players_check.trust import Matter, Trust
-from afflict.audit.discrepancy import wrong_event
 from afflict.audit.verdict import Flaw
 from afflict.engine.game import Game
 from afflict.engine.history.fold import DoesNotFollow, fold
@@ -217,7 +223,9 @@ class ResultCheck:
             if name not in state.characters
             or (
                 self.in_sight(name)
-                and not same(sheet_of(self._ruleset, state.characters[name], state), sheets.get(name))
+                and not same(
+                    sheet_of(self._ruleset, state.characters[name], state), sheets.get(name)
+                )
             )
         ]
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
 from afflict.audit.provenance import Provenance
 from afflict.audit.verdict import Flaw
-from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
 from afflict.engine.dice import ALGORITHM
 from afflict.engine.history.fold import DoesNotFollow
 from afflict.engine.history.reader import History
@@ -29,7 +29,7 @@ class Rerun(BranchWriter):
         at = history.branch.at
         super().__init__(history, at, returns=returns)
         self._provenance = provenance
-        self._last_checked = history.entry(at) if at else None
+        self._last_checked = history.read(at, next(history.records(at, at))) if at else None
 
     def decide_again(self, body: bytes) -> Entry:
         """Decide the next entry's command, and hold the outcome against its stored bytes."""

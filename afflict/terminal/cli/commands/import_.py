@@ -3,10 +3,10 @@ from typing import BinaryIO
 
 import click
 
-from afflict.audit.restore import import_log
 from afflict.audit.lines import read_lines
-from afflict.reading.audience import Audience
+from afflict.audit.restore import import_log
 from afflict.audit.verify import verify
+from afflict.reading.audience import Audience
 from afflict.reading.narration import Line
 from afflict.terminal.cli import options
 from afflict.terminal.output import print_json, print_lines, progress

@@ -18,7 +18,12 @@ from afflict.terminal.output import print_json, print_lines, progress
 @options.audience
 @options.as_json
 def command(
-    file: Path, head: str | None, kept: Path | None, branch: str | None, audience: Audience, as_json: bool
+    file: Path,
+    head: str | None,
+    kept: Path | None,
+    branch: str | None,
+    audience: Audience,
+    as_json: bool,
 ) -> None:
     """Check a log for damage and tampering, and name the first bad entry.
 
@@ -35,7 +40,15 @@ def command(
       afflict verify campaign.afflict --head 3fa9c2d41b07
       afflict verify tonight.jsonl --kept last-week.jsonl
     """
-    verdict = verify(file, head=head, kept=kept, branch=branch, player=not audience.is_gm, seat=audience.seat, progress=progress)
+    verdict = verify(
+        file,
+        head=head,
+        kept=kept,
+        branch=branch,
+        player=not audience.is_gm,
+        seat=audience.seat,
+        progress=progress,
+    )
     if as_json:
         print_json(verdict)
     else:
