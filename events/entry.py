@@ -119,6 +119,8 @@ def reduce_entry(entry: Entry, state: AnyState) -> None:
     if entry.restores:
         return
     state.entry = entry.number
+    if state.secrets.unnumbered:
+        state.secrets.number(entry.number)
     if entry.identity:
         note_identities(entry.identities, state)
     elif entry.seed is not None:
