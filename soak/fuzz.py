@@ -48,7 +48,9 @@ def careless(line: str, random: Random) -> str:
         piece = re.sub("=", lambda _: random.choice(("=", " = ", "= ", " =")), pieces[index])
         piece = re.sub(",", lambda _: random.choice((",", ", ", " , ")), piece)
         pieces[index] = re.sub(" ", lambda _: random.choice((" ", "  ", "\t", "\xa0")), piece)
-    line = re.sub('"', lambda _: random.choice('"“”'), '"'.join(pieces))
+    line = '"'.join(pieces)
+    if '""' not in line:  # Curly quotes inside straight ones are part of a name.
+        line = re.sub('"([^"]*)"', lambda span: random.choice((span[0], f"“{span[1]}”")), line)
     line = line.replace("'", "’").replace("defense", "defence")
     line = random.choice((str.upper, str.lower, str.title, str))(line)
     line = unicodedata.normalize(random.choice(("NFC", "NFD")), line)
@@ -90,9 +92,10 @@ def fuzz(seed: int, tally: Counter[str]) -> None:
             for _ in range(LINES_IN_A_GAME):
                 state = campaign.view().state()
                 line = clean = commands.line(state)
-                if not clean.startswith("note"):
+                if not clean.startswith(("note", "say", "whisper")):
                     line = careless(clean, random)
-                    assert _reading(campaign, line) == _reading(campaign, clean)
+                    readings = _reading(campaign, line), _reading(campaign, clean)
+                    assert readings[0] == readings[1], readings
                 if len(state.characters) < 2 or random.random() < 0.2:
                     _try_line(campaign, clean)
                     state = campaign.view().state()

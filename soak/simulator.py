@@ -89,8 +89,8 @@ class Simulation:
         self.model.check_equals(view.state())
 
     def reopen(self) -> None:
+        assert list(self.path.parent.glob("*.afflict-*")) == [], "an idle log has a side file"
         self.close()
-        assert list(self.path.parent.glob("*-wal")) == [], "a clean close left a side file"
         self.campaign, self.rival = Campaign.open(self.path), Campaign.open(self.path)
 
     def _go_to(self, branch: str) -> None:

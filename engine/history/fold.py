@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import get_args, get_origin
+from typing import TypeVar
 
-from msgspec.structs import fields, replace
+from msgspec import Struct
+from msgspec.structs import fields, force_setattr, replace
 
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.entry import Entry, reduce_entry
 from afflict.events.errors import DamagedLog
 from afflict.events.event import AnyState, Event
 
+Part = TypeVar("Part", bound=Struct)
 Steps = Iterator[tuple[int, Event]]
 
 _DOES_NOT_FOLLOW = (
@@ -57,15 +59,31 @@ def copy_state(ruleset: AnyRuleset, state: AnyState) -> AnyState:
     The tables of names and counts grow with the log. They hold only plain values, so they are
     copied directly, which is many times faster than packing them.
     """
-    tables = {name: getattr(state, name).copy() for name in _plain_tables(type(state))}
-    rest = replace(state, **{name: {} for name in tables})
-    return replace(ruleset.unpack_state(ruleset.pack_state(rest)), **tables)
+    copy = ruleset.unpack_state(ruleset.pack_state(_without_tables(state)))
+    _copy_tables(state, copy)
+    return copy
+
+
+def _without_tables(whole: Part) -> Part:
+    tables, parts = _layout(type(whole))
+    emptied: dict[str, object] = {name: {} for name in tables}
+    return replace(
+        whole, **emptied, **{name: _without_tables(getattr(whole, name)) for name in parts}
+    )
+
+
+def _copy_tables(original: Struct, copy: Struct) -> None:
+    tables, parts = _layout(type(original))
+    for name in tables:
+        force_setattr(copy, name, getattr(original, name).copy())
+    for name in parts:
+        _copy_tables(getattr(original, name), getattr(copy, name))
 
 
 @cache
-def _plain_tables(state_type: type[AnyState]) -> list[str]:
-    return [
-        field.name
-        for field in fields(state_type)
-        if get_origin(field.type) is dict and get_args(field.type)[1] in (str, int, bool, None)
-    ]
+def _layout(kind: type[Struct]) -> tuple[list[str], list[str]]:
+    """The fields that are tables of plain values, and those that are structs themselves."""
+    types = {field.name: field.type for field in fields(kind)}
+    tables = [name for name, type_ in types.items() if type_ in (dict[str, str], dict[str, int])]
+    parts = [name for name, type_ in types.items() if type(type_) is type(Struct)]
+    return tables, parts

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from hashlib import sha256
@@ -25,7 +26,9 @@ def test_flipped_bits_never_give_a_wrong_answer(tmp_path):
 
 def test_every_bit_of_a_row_number_is_checked(tmp_path):
     damage = Damage(tmp_path)
-    last_bytes = [damage.sound.index(b"\x90\x80\x80\x80" + bytes([n])) + 4 for n in range(1, 9)]
+    rows = re.finditer(rb'\x90\x80\x80\x80(.).{6,8}\[\d,"main"', damage.sound, re.DOTALL)
+    last_bytes = [row.start(1) for row in rows]
+    assert len(last_bytes) == 8
     assert not damage.judge(damage.flips(last_bytes * 16, Random(2)))["harmless"]
 
 
@@ -95,6 +98,7 @@ def test_reading_a_sound_log_leaves_its_bytes_and_its_date(log):
         "run s --log mine",
         "import e.jsonl mine",
         "recover c.afflict mine",
+        "backup c.afflict mine",
         "export c.afflict --format csv -o mine",
     ],
 )
