@@ -42,6 +42,9 @@ class KeptSecret(About, tag="kept_secret"):
             lasting = SecretEffects(after, self.effects, self.causes, self.identities)
             state.secrets.effects[self.who] = lasting
 
+    def tell(self) -> str:
+        return f"Secret: the players see only what {self.who} would notice."
+
 
 class Revealed(About, tag="revealed"):
     def reduce(self, state: AnyState) -> None:

@@ -1,14 +1,13 @@
 """Entries as lines that a GM can read aloud."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from afflict.engine.language.refusals import shortened
-from afflict.engine.ruleset import AnyRuleset, Condition
-from afflict.engine.sheets import timers_of
+from afflict.engine.ruleset import AnyRuleset
 from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
 from afflict.events.entry import Entry
 from afflict.events.event import About, AnyState, Event
@@ -16,31 +15,36 @@ from afflict.events.shared import Added, TimerFired, Waited
 from afflict.events.state import Character
 from afflict.events.telling import Mergeable
 from afflict.events.wording import counted, duration, joined
+from afflict.reading.lines import Line, Style
+from afflict.reading.sheets import conditions_of, in_brief, outlook
+from afflict.reading.stand_ins import SOMEONE
+from afflict.reading.times import instant, moment, round_at
 
-Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
+__all__ = [
+    "Line",
+    "Sentence",
+    "Style",
+    "heading",
+    "in_short",
+    "is_wait",
+    "merged",
+    "moment",
+    "narrate",
+    "outlook",
+    "recap",
+]
 
 MOST_LINES = 40
 MOST_LINES_IN_A_WAIT = 12
 _MOST_NOTABLE = 6
 _MOST_OUTLOOKS = 8
-_MOST_DUE = 4
 _MOST_RECAPPED = 1000
-_MOST_SORTED = 200
-"""Past this many timers, finding the first few for every entry would take quadratic time."""
 _as_added = attrgetter("serial")
 _TURNS = (TurnStarted, TurnEnded)
 _PASSING = (Waited, RoundStarted, TurnStarted)
 
 
-class Line(NamedTuple):
-    """Plain text, never markup. Each front end escapes it, and colours it by its style."""
-
-    text: str
-    style: Style = "event"
-    depth: int = 1
-
-
-class _Sentence(NamedTuple):
+class Sentence(NamedTuple):
     event: Event
     text: str
 
@@ -50,36 +54,52 @@ def is_wait(entry: Entry) -> bool:
     return any(isinstance(event, Waited) for event in reversed(entry.events))
 
 
+def heading(entry: Entry) -> Line:
+    return Line(f"{entry.number}. {entry.command}", "command", 0)
+
+
 def narrate(
-    entry: Entry, ruleset: AnyRuleset, after: AnyState | None = None, *, full: bool = False
+    entry: Entry,
+    ruleset: AnyRuleset,
+    after: AnyState | None = None,
+    *,
+    full: bool = False,
+    brief: bool = False,
 ) -> Iterator[Line]:
     """What happened. Given the state `after` it, also what falls due next.
 
-    A flood of events becomes a summary for each character, unless `full`.
+    A flood of events becomes a summary for each character, unless `full`. `brief` leaves the
+    dice out.
     """
-    yield Line(f"{entry.number}. {entry.command}", "command", 0)
+    yield heading(entry)
     waited = is_wait(entry)
-    told: Iterable[_Sentence] = _merged(_sentences(entry.events))
+    told: Iterable[Sentence] = merged(_sentences(entry.events, after, brief=brief))
     flood = False
     if not full:
         most = MOST_LINES_IN_A_WAIT if waited else MOST_LINES
         told = list(islice(told, most + 1))
         flood = len(told) > most
     if flood:
-        yield from _in_short(entry.events)
+        passing = (each for each in entry.events if _is_passing(each))
+        yield from map(_line, merged(_sentences(passing, after)))
+        yield _flood_line(entry)
     else:
-        yield from _by_the_clock(told) if waited else map(_line, told)
+        yield from _by_the_clock(told, after) if waited else map(_line, told)
 
     affected = _tolls(entry.events, retell=flood)
     outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}
     if waited or flood:
         for name, toll in affected.items():
-            who = after.characters.get(name) if after else None
-            now = ruleset.conditions(who, after.settings) if after and who else []
-            yield from toll.summary(name, now)
+            yield from toll.summary(name, ruleset, after)
             if name in outlooks:
                 yield outlooks.pop(name)
     yield from outlooks.values()
+
+
+def in_short(entry: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Line]:
+    """What an entry did to each character, in place of all its events."""
+    for name, toll in _tolls(entry.events, retell=True).items():
+        yield from toll.summary(name, ruleset, after)
 
 
 def recap(restored: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Line]:
@@ -87,27 +107,12 @@ def recap(restored: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Lin
     yield Line(f"That was: {shortened(restored.command)}")
     concerned = _tolls(islice(restored.events, _MOST_RECAPPED), retell=False)
     for who in islice(filter(None, map(after.characters.get, concerned)), _MOST_OUTLOOKS):
-        yield Line(f"{who.name}: {', '.join(ruleset.brief(who, after.settings))}.", "summary")
+        yield Line(f"{who.name}: {in_brief(ruleset, who, after)}.", "summary")
 
 
-def outlook(ruleset: AnyRuleset, who: Character, state: AnyState) -> list[str]:
-    """The first few things that fall due for someone."""
-    due = ruleset.pending(who, state)
-    if len(who.timers) > _MOST_SORTED:
-        return [*due, f"{len(who.timers):,} effects by the clock"]
-    more = len(due) + len(who.timers) - _MOST_DUE
-    for due_ms, what in timers_of(ruleset, who, _MOST_DUE):
-        due.append(f"{what} in {duration(due_ms - state.time_ms)}")
-    return due[:_MOST_DUE] + [f"and {more} more"] * (more > 0)
-
-
-def moment(state: AnyState) -> str:
-    """The clock, with the round and whose turn it is."""
-    clock, combat = duration(state.time_ms), state.combat
-    return f"{clock}, round {combat.round}, {combat.turn}'s turn" if combat else clock
-
-
-def _sentences(events: Iterable[Event]) -> Iterator[_Sentence]:
+def _sentences(
+    events: Iterable[Event], after: AnyState | None, *, brief: bool = False
+) -> Iterator[Sentence]:
     """What the events say. A round or a turn is announced if it is the last, or is eventful."""
     round_: RoundStarted | None = None
     turn: TurnStarted | TurnEnded | None = None
@@ -118,21 +123,31 @@ def _sentences(events: Iterable[Event]) -> Iterator[_Sentence]:
             round_, turn = event, None
         elif isinstance(event, TimerFired):
             turn = None
-        elif text := event.tell():
+        elif text := event.tell_briefly() if brief else event.tell():
             yield from _heading(round_, turn)
             round_ = turn = None
-            yield _Sentence(event, text)
+            yield Sentence(event, _passed(event, after) if isinstance(event, Waited) else text)
     yield from _heading(round_, turn if isinstance(turn, TurnStarted) else None)
 
 
-def _heading(round_: RoundStarted | None, turn: Event | None) -> Iterator[_Sentence]:
+def _passed(wait: Waited, after: AnyState | None) -> str:
+    """The event itself cannot tell the time of day, which depends on the state."""
+    if after is None:
+        return wait.tell()
+    passed, now = duration(wait.passed_ms), f"it is now {instant(after, wait.time_ms)}"
+    if wait.left_ms:
+        return f"Stopped after {passed}, with {duration(wait.left_ms)} left; {now}."
+    return f"{passed} passes; {now}."
+
+
+def _heading(round_: RoundStarted | None, turn: Event | None) -> Iterator[Sentence]:
     if round_ and turn:
-        yield _Sentence(turn, f"Round {round_.round}: {turn.tell()}")
+        yield Sentence(turn, f"Round {round_.round}: {turn.tell()}")
     elif event := round_ or turn:
-        yield _Sentence(event, event.tell())
+        yield Sentence(event, event.tell())
 
 
-def _likeness(sentence: _Sentence) -> object:
+def _likeness(sentence: Sentence) -> object:
     event = sentence.event
     if isinstance(event, Added):
         return Added
@@ -141,7 +156,7 @@ def _likeness(sentence: _Sentence) -> object:
     return sentence.text, event.time_ms
 
 
-def _merged(sentences: Iterable[_Sentence]) -> Iterator[_Sentence]:
+def merged(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     for _, alike in groupby(sentences, _likeness):
         (event, text), *rest = alike
         others = [other for other, _ in rest if isinstance(other, About)]
@@ -151,21 +166,24 @@ def _merged(sentences: Iterable[_Sentence]) -> Iterator[_Sentence]:
             text = event.tell_with([each for each in others if isinstance(each, Mergeable)])
         elif rest:
             text = f"{text.removesuffix('.')} ({len(rest) + 1} times)."
-        yield _Sentence(event, text)
+        yield Sentence(event, text)
 
 
-def _line(sentence: _Sentence, stamp: str = "", depth: int = 1) -> Line:
+def _line(sentence: Sentence, stamp: str = "", depth: int = 1) -> Line:
     event, text = sentence
     # A name keeps its spelling, but the word that stands for a hidden one is no name.
-    text = f"S{text[1:]}" if text.startswith("someone") else text
+    text = f"S{text[1:]}" if text.startswith(SOMEONE) else text
     return Line(stamp + text, "grave" if event.notable and event.alarming else "event", depth)
 
 
-def _stamp(sentence: _Sentence) -> str:
-    return f"[{duration(sentence.event.time_ms)}] "
+def _stamp(sentence: Sentence, after: AnyState | None) -> str:
+    time_ms = sentence.event.time_ms
+    if after is None:
+        return f"[{duration(time_ms)}] "
+    return f"[round {round_at(after, time_ms)}] " if after.combat else f"[{instant(after, time_ms)}] "
 
 
-def _by_the_clock(sentences: Iterable[_Sentence]) -> Iterator[Line]:
+def _by_the_clock(sentences: Iterable[Sentence], after: AnyState | None) -> Iterator[Line]:
     """Each instant of a wait under its time, and then the wait's own report."""
     sentences, instant_ms = iter(sentences), None
     for sentence in sentences:
@@ -175,13 +193,17 @@ def _by_the_clock(sentences: Iterable[_Sentence]) -> Iterator[Line]:
             yield _line(sentence, depth=2)
         else:
             instant_ms = sentence.event.time_ms
-            yield _line(sentence, _stamp(sentence))
+            yield _line(sentence, _stamp(sentence, after))
 
 
-def _in_short(events: Sequence[Event]) -> Iterator[Line]:
-    """Where the clock or the turn now stands, in place of all that led there."""
-    yield from map(_line, _sentences(event for event in events if isinstance(event, _PASSING)))
-    yield Line(f"In short, of {counted(len(events), 'event')} (a full replay tells each):", "quiet")
+def _is_passing(event: Event) -> bool:
+    """Whether it says where the clock or the turn now stands, or is a reminder on the way."""
+    return isinstance(event, _PASSING) or (event.notable and not isinstance(event, About))
+
+
+def _flood_line(entry: Entry) -> Line:
+    events = counted(len(entry.events), "event")
+    return Line(f"In short, of {events} (a full replay tells each):", "quiet")
 
 
 class _Toll:
@@ -189,7 +211,7 @@ class _Toll:
 
     def __init__(self) -> None:
         self._moved: dict[str, tuple[object, object]] = {}
-        self._latest: deque[list[_Sentence]] = deque(maxlen=_MOST_NOTABLE)
+        self._latest: deque[list[Sentence]] = deque(maxlen=_MOST_NOTABLE)
         """Runs of notable sentences that are told as one."""
         self._runs = 0
 
@@ -198,14 +220,16 @@ class _Toll:
             what, before, after = shift
             self._moved[what] = self._moved.get(what, (before,))[0], after
         if retell and event.notable and (text := event.tell()):
-            sentence = _Sentence(event, text)
+            sentence = Sentence(event, text)
             if not self._runs or _likeness(sentence) != _likeness(self._latest[-1][0]):
                 self._latest.append([])
                 self._runs += 1
             self._latest[-1].append(sentence)
 
-    def summary(self, name: str, now: list[Condition]) -> Iterator[Line]:
-        """The values that moved and whatever is grave. Where none moved, how they stand `now`."""
+    def summary(self, name: str, ruleset: AnyRuleset, after: AnyState | None) -> Iterator[Line]:
+        """The values that moved and whatever is grave. Where none moved, how they now stand."""
+        who = after.characters.get(name) if after else None
+        now = conditions_of(ruleset, who, after) if after and who else []
         moved = self._moved.items()
         changes = [f"{what} {first} → {last}" for what, (first, last) in moved if first != last]
         changes += [condition.text for condition in now if condition.grave or not changes]
@@ -213,8 +237,8 @@ class _Toll:
             yield Line(f"{name}: {', '.join(changes) or 'in short'}.", "summary")
         if earlier := self._runs - len(self._latest):
             yield Line(f"{counted(earlier, 'earlier event')}, then:", "quiet", 2)
-        for sentence in _merged(chain.from_iterable(self._latest)):
-            yield _line(sentence, _stamp(sentence), 2)
+        for sentence in merged(chain.from_iterable(self._latest)):
+            yield _line(sentence, _stamp(sentence, after), 2)
 
 
 def _tolls(events: Iterable[Event], *, retell: bool) -> dict[str, _Toll]:

@@ -1,59 +1,87 @@
-"""Reading a campaign, as the GM or as the players."""
+"""Reading a campaign, as the GM, as the players or as one seat."""
 
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import islice
 from threading import RLock
 from typing import Any
 
+from afflict.engine.history.fold import copy_state
 from afflict.engine.history.reader import History
 from afflict.engine.history.writer import BranchWriter
 from afflict.engine.language.refusals import Refused, unknown
 from afflict.engine.language.words import tidy, unquoted
-from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.sheets import sheet_of, timers_of
 from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState
 from afflict.events.shared import Redone, Undone
+from afflict.events.store.branches import UnknownBranch
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience
+from afflict.reading.lines import Line
 from afflict.reading.moments import At, state_at
-from afflict.reading.narration import Line, narrate, recap
-from afflict.reading.projection import Projection, projection_for
+from afflict.reading.narration import narrate, recap
+from afflict.reading.overview import character_lines, order_line, overview
+from afflict.reading.projection import projection_for
+from afflict.reading.sheets import sheets_of
+from afflict.reading.times import Status, status
+from afflict.reading.turn_answer import answer
 
 _MOST_NAMES_OFFERED = 20
 
 
 class View:
-    """A branch up to the head that it had when the view was made, through one projection."""
+    """A branch up to the head that it had when the view was made, as one audience may see it.
+
+    Nothing that it gives out is shared with the writer.
+    """
 
     def __init__(
-        self,
-        writer: BranchWriter,
-        lock: RLock,
-        audience: Audience,
-        projection: Projection | None = None,
+        self, writer: BranchWriter, lock: RLock, audience: Audience, beside: Sequence[History] = ()
     ) -> None:
+        """What is concealed on the branches `beside` it is concealed on this one too."""
         self.history = writer.history
         self.ruleset = self.history.ruleset
         self.branch = self.history.branch.name
+        """Its real name, which is the GM's own. `branch_shown` is for any audience."""
         self.head = writer.head
         self.audience = audience
-        self.player = player = not audience.is_gm
-        self.projection = projection or projection_for(self.history, player=player)
+        self.player = not audience.is_gm
         self._writer = writer
         self.lock = lock
-        """Hold it while reading the present state, if other threads may write."""
+        present = None
+        if self.player and not self.ruleset.missing:
+            present = self.head, writer.state
+            if audience.seat is not None and folded(audience.seat) not in writer.state.seats:
+                raise Refused("there is no seat of that name; the GM gives one with `seat`")
+        self.projection = projection_for(audience, self.history, *beside, at=present)
+
+    @property
+    def branch_shown(self) -> str:
+        return self.projection.branch(self.branch)
+
+    def through(self, audience: Audience) -> "View":
+        """The same entries, as another audience sees them."""
+        with self.lock:
+            return View(self._writer_at_head(), self.lock, audience)
+
+    def on(self, branch: str) -> "View":
+        """Another branch, by its name or by what this audience calls it."""
+        return self.alongside(branch)[1]
 
     def alongside(self, branch: str) -> tuple["View", "View"]:
         """This view and one of another branch, each keeping the secrets of both."""
-        other, player = self.history.on(branch), self.player
-        projection = projection_for(self.history, other, player=player)
-        ours = copy(self)
-        ours.projection = projection
-        return ours, View(BranchWriter(other), self.lock, self.audience, projection)
+        try:
+            other = self.history.on(self.projection.branch_named(branch))
+        except UnknownBranch as error:
+            raise self.projection.error(error) from None
+        with self.lock:
+            ours = View(self._writer_at_head(), self.lock, self.audience, [other])
+            return ours, View(BranchWriter(other), self.lock, self.audience, [self.history])
+
+    def _writer_at_head(self) -> BranchWriter:
+        moved_on = self._writer.head != self.head
+        return BranchWriter(self.history, self.head) if moved_on else self._writer
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return map(self.projection.entry, self.history.entries(first, self._up_to(last)))
@@ -69,21 +97,20 @@ class View:
     def entry_number(self, number: int) -> int:
         """The number, if this view has such an entry."""
         if not 1 <= number <= self.head:
-            branch = self.projection.text(self.branch)
-            raise Refused(f"no entry {number}; {branch} has entries 1 to {self.head}")
+            raise Refused(f"no entry {number}; {self.branch_shown} has entries 1 to {self.head}")
         return number
 
     def name(self, typed: str, state: AnyState | None = None) -> str:
         """How someone's name is spelled: someone in a projected state, or who has ever played."""
         with self.lock:
-            cast = state or self.state()
-            key = folded(unquoted(tidy(typed)))
+            present = self._glimpse(self.head)
+            cast, key = state or present, folded(unquoted(tidy(typed)))
             name = cast.names.get(key)
             if name and (state is None or name in cast.characters):
                 return name
             if name:
                 raise Refused(f"{name} is not in play at that moment; try an earlier one")
-            if state and (name := self.state().names.get(key)):
+            if state and (name := present.names.get(key)):
                 raise Refused(f"{name} is not yet in play at that moment; try a later one")
             if self.player:  # To repeat the name would set a hidden one apart.
                 some = ", ".join(islice(cast.characters, _MOST_NAMES_OFFERED))
@@ -91,19 +118,38 @@ class View:
             raise unknown("character", typed, cast.characters, fixed=False)
 
     def state(self, at: int | None = None) -> AnyState:
-        """The state after an entry, by default the last. It is for reading only."""
+        """A copy of the state after an entry, by default the last."""
         number = self.head if at is None else self.entry_number(at)
         with self.lock:
-            return self.projection.state(self._unprojected(number))
+            if number == self._writer.head:
+                return self.projection.state(copy_state(self.ruleset, self._writer.state))
+            return self.projection.state(self.history.state_at(number))
 
-    def _unprojected(self, number: int) -> AnyState:
+    def _glimpse(self, number: int) -> AnyState:
+        """It may be the writer's own state, so read it under the lock and give out none of it."""
         live = number == self._writer.head
-        return self._writer.state if live else self.history.state_at(number)
+        return self.projection.glimpse(self._writer.state if live else self.history.state_at(number))
+
+    def status(self) -> Status:
+        """When it is, at no cost for a large cast."""
+        with self.lock:
+            return status(self._glimpse(self.head))
+
+    def order(self) -> str:
+        """The turn order on one line, or nothing outside combat."""
+        with self.lock:
+            return order_line(self.ruleset, self._glimpse(self.head))
 
     def sheets(self, at: At = None) -> dict[str, Any]:
         """The clock and every character's sheet, ready for JSON."""
-        with self.lock:
-            return sheets_of(self.ruleset, state_at(self, at))
+        return sheets_of(self.ruleset, state_at(self, at))
+
+    def show(self, name: str | None = None, at: At = None) -> list[Line]:
+        """Everyone in brief, or one character in full."""
+        state = state_at(self, at)
+        if name is None:
+            return overview(self.ruleset, state)
+        return character_lines(self.ruleset, state.characters[self.name(name, state)], state)
 
     def story(
         self, first: int = 1, last: int | None = None, *, full: bool = False
@@ -113,41 +159,33 @@ class View:
             yield from self.narrate(entry, after, full=full)
 
     def report(self, entry: Entry, *, full: bool = False) -> list[Line]:
-        """What an entry from `submit` did, and what fell due next."""
+        """What an entry from `submit` did, dice and all, and what fell due next."""
         with self.lock:
-            if entry.branch == self.branch:
-                history, state = self.history, self._unprojected(self.entry_number(entry.number))
-            else:
-                history = self.history.on(entry.branch)
-                state = history.state_at(entry.number)
-            after = self.projection.glimpse(state)
-            return list(self.narrate(self.projection.entry(entry), after, history, full=full))
+            view = self._holding(entry)
+            after = view._glimpse(view.entry_number(entry.number))
+            return list(view.narrate(view.projection.entry(entry), after, full=full))
 
-    def narrate(
-        self, entry: Entry, after: AnyState, history: History | None = None, *, full: bool = False
-    ) -> Iterator[Line]:
-        """An entry and a state that are already projected. `history` is for another branch's."""
+    def brief(self, entry: Entry) -> list[Line]:
+        """What an entry from `submit` changed, and who is next, in a few lines."""
+        if entry.restores:
+            return self.report(entry)
+        with self.lock:
+            view = self._holding(entry)
+            after = view._glimpse(view.entry_number(entry.number))
+            return list(answer(view.projection.entry(entry), self.ruleset, after))
+
+    def _holding(self, entry: Entry) -> "View":
+        if entry.branch == self.branch:
+            return self
+        shared = entry.number <= self.head and self.history.writer_of(entry.number).name
+        return self if shared == entry.branch else self.on(entry.branch)
+
+    def narrate(self, entry: Entry, after: AnyState, *, full: bool = False) -> Iterator[Line]:
+        """An entry of this branch and the state after it, both already projected."""
         yield from narrate(entry, self.ruleset, after, full=full)
         if entry.restores and isinstance(event := entry.events[0], Undone | Redone):
-            restored = self.projection.entry((history or self.history).entry(event.entry))
+            restored = self.projection.entry(self.history.entry(event.entry))
             yield from recap(restored, self.ruleset, after)
-
-
-def sheets_of(ruleset: AnyRuleset, state: AnyState) -> dict[str, Any]:
-    combat, cast = state.combat, state.characters.values()
-    return {
-        "ruleset": ruleset.name,
-        "time": state.time_ms,
-        "round": combat and combat.round,
-        "turn": combat and combat.turn,
-        "order": list(combat.order) if combat else [],
-        "characters": {who.name: sheet_of(ruleset, who, state) for who in cast},
-        "timers": {
-            who.name: [due._asdict() for due in timers_of(ruleset, who)]
-            for who in cast
-            if who.timers
-        },
-    }
 
 
 def wall_time(wall_ms: int) -> str:

@@ -1,0 +1,248 @@
+"""Who is kept from an audience, in any entry.
+
+What holds at the head of a branch holds for a character's whole past. The head's state says in
+which entries each name stood for someone concealed, so no other entry in effect has to be read.
+"""
+
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable, Sequence
+from math import inf
+from operator import itemgetter, neg
+
+from afflict.engine.history.reader import History
+from afflict.engine.language.own_attacks import attacks_of
+from afflict.events.entry import Entry
+from afflict.events.event import AnyState, Event
+from afflict.events.identity import Renamed
+from afflict.events.secrets import Concealment, Secrets, Tenure
+from afflict.events.shared import Added, TraitSet
+from afflict.events.wording import folded
+
+IN_SIGHT = Concealment()
+
+_Stretch = tuple[int, float, Concealment]
+"""The first and last entries in which a name stood for someone concealed."""
+_first = itemgetter(0)
+
+
+def concealed_by(event: Event) -> Concealment:
+    """What an event conceals of the character that it is about."""
+    if isinstance(event, Added):
+        return Concealment(bool(event.traits.get("hidden")), bool(event.traits.get("secret")))
+    if isinstance(event, TraitSet) and event.value:
+        return Concealment(event.key == "hidden", event.key == "secret")
+    return IN_SIGHT
+
+
+def _together(one: Concealment, other: Concealment) -> Concealment:
+    if other == IN_SIGHT:
+        return one
+    afters = [each.effects_after for each in (one, other) if each.effects_after is not None]
+    hidden, secret = one.hidden or other.hidden, one.secret or other.secret
+    return Concealment(hidden, secret, min(afters, default=None))
+
+
+class _Stretches:
+    """The concealed of one branch, by name. Those who left long ago are loaded when wanted."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._by_name: dict[str, list[_Stretch]] = {}
+        self._earlier = 0
+        self.in_play: dict[str, tuple[int, Concealment]] = {}
+        """By the name that each was added with: the entry that added them, and what is kept."""
+
+    @classmethod
+    def at_head(cls, history: History, state: AnyState, seat: str | None) -> "_Stretches":
+        stretches, secrets = cls(history), state.secrets
+        own = _played_by(state, seat)
+        for name, who in state.characters.items():
+            if who.hidden or who.secret or name in secrets.effects:
+                hidden, secret = (False, False) if name in own else (who.hidden, who.secret)
+                kept = secrets.concealment(name, hidden=hidden, secret=secret)
+                tenures = secrets.tenures[name]
+                stretches.in_play[tenures[0].name] = tenures[0].first, kept
+                stretches.add(tenures, kept)
+        stretches._add_departed(secrets)
+        return stretches
+
+    def add(self, tenures: Iterable[Tenure], kept: Concealment) -> None:
+        for tenure in tenures:
+            stretch = tenure.first, tenure.last or inf, kept
+            insort(self._by_name.setdefault(tenure.name, []), stretch, key=_first)
+
+    def _add_departed(self, secrets: Secrets) -> None:
+        for tenures, kept in secrets.departed:
+            self.add(tenures, kept)
+        self._earlier = secrets.earlier
+
+    def of(self, name: str, number: int) -> Concealment:
+        while 0 < number <= self._earlier:
+            self._add_departed(self._history.state_at(self._earlier).secrets)
+        if stretches := self._by_name.get(name):
+            place = bisect_right(stretches, number, key=_first)
+            if place and number <= stretches[place - 1][1]:
+                return stretches[place - 1][2]
+        return IN_SIGHT
+
+
+class _UndoneRuns:
+    """Finds the run of undone entries around an entry, looking no further back than that."""
+
+    def __init__(self, history: History, head: int) -> None:
+        self._spans = history.spans_in_effect(head)
+        self._firsts, self._lasts = [head + 1], [head]
+
+    def around(self, number: int) -> range | None:
+        while self._firsts[-1] > number:
+            first, last = next(self._spans, (0, 0))
+            self._firsts.append(first)
+            self._lasts.append(last)
+        place = bisect_left(self._firsts, -number, key=neg)
+        if place == 0 or number <= self._lasts[place]:
+            return None
+        return range(self._lasts[place] + 1, self._firsts[place - 1])
+
+
+class Concealed:
+    """What is kept on one branch, and on any `others` that must not be given away through it."""
+
+    def __init__(
+        self,
+        history: History,
+        head: int,
+        state: AnyState,
+        seat: str | None,
+        others: Sequence[tuple[History, AnyState]] = (),
+    ) -> None:
+        """It keeps no part of `state`, which may be the writer's own."""
+        self._history, self._head = history, head
+        self._here = _Stretches.at_head(history, state, seat)
+        self._elsewhere: list[_Stretches] = []
+        for other, end in others:
+            theirs = _Stretches.at_head(other, end, seat)
+            self._elsewhere += [theirs, self._counterparts(state, theirs, other)]
+        self._undone = _UndoneRuns(history, head)
+        self._undone_names: dict[int, dict[str, Concealment]] = {}
+        self._ever_named = dict(state.names)
+        self._left_in_sight = dict(state.secrets.left_in_sight)
+        seen = [
+            who
+            for name, who in state.characters.items()
+            if not ((who.hidden or others) and self.standing(name, head + 1).hidden)
+        ]
+        self.dice_names = {who.name: who.dice_name for who in seen}
+        """For everyone who is now in sight, the name that their dice are keyed on."""
+        self.groups = {folded(who.group) for who in seen if who.group}
+        """The groups that now have a member in sight."""
+        self.attacks = {name for who in seen if not who.secret for name in attacks_of(who)}
+        """The names of the attacks that are now on a sheet in sight."""
+        tenures = state.secrets.tenures
+        renamed = (tenures[name] for name in self.dice_names if len(tenures[name]) > 1)
+        self._former_names = {tenure.name for each in renamed for tenure in each}
+
+    def _counterparts(self, state: AnyState, theirs: _Stretches, other: History) -> _Stretches:
+        """Those in play here whom another branch conceals, under all the names they have here."""
+        here, found = self._history, _Stretches(self._history)
+        numbers = range(1, min(self._head, other.head) + 1)
+        shared = bisect_left(numbers, True, key=lambda n: here.writer_of(n) != other.writer_of(n))
+        for tenures in state.secrets.tenures.values():
+            name, added = tenures[0].name, tenures[0].first
+            their_entry, kept = theirs.in_play.get(name, (0, IN_SIGHT))
+            # An amendment adds the same characters again, in entries of its own.
+            if their_entry == added or min(their_entry, added) > shared:
+                found.add(tenures, kept)
+            elif added <= shared:
+                found.add(tenures, theirs.of(name, shared))
+        return found
+
+    def standing(self, name: str, number: int) -> Concealment:
+        """What is kept of whoever bore a name at an entry, among the entries in effect."""
+        kept = self._here.of(name, number)
+        for stretches in self._elsewhere:
+            kept = _together(kept, stretches.of(name, number))
+        return kept
+
+    def was_never_seen(self, name: str) -> bool:
+        """Whether a name is a character's, and nobody in sight has borne it."""
+        if name in self.dice_names or name in self._former_names:
+            return False
+        key = folded(name)
+        return self._ever_named.get(key) == name and key not in self._left_in_sight
+
+    def now(self) -> "ConcealedAt":
+        return ConcealedAt(self, self._head + 1, None)
+
+    def at(self, number: int) -> "ConcealedAt":
+        if run := self._undone.around(number):
+            if number not in self._undone_names:
+                self._undone_names = self._name_the_undone(self._history.entries(run[0], run[-1]))
+            return ConcealedAt(self, number, self._undone_names[number])
+        return ConcealedAt(self, number, None)
+
+    def unwritten(self, entry: Entry) -> "ConcealedAt":
+        """For an entry that was only rehearsed."""
+        return ConcealedAt(self, entry.number, self._name_the_undone([entry])[entry.number])
+
+    def _name_the_undone(self, run: Iterable[Entry]) -> dict[int, dict[str, Concealment]]:
+        """For each entry of a run, what is kept of those who were given their names within it.
+
+        No state at the head knows of them. One whose `add` was undone stays as concealed as they
+        ever were.
+        """
+        kept: list[Concealment] = []
+        namings: list[dict[str, int]] = [{}]
+        naming_at: dict[int, int] = {}
+        for entry in run:
+            naming = naming_at.get(entry.restores or entry.number - 1, 0)
+            events = [each for each in entry.events if isinstance(each, Added | Renamed | TraitSet)]
+            if events:
+                namings.append(dict(namings[naming]))
+                naming = len(namings) - 1
+            naming_at[entry.number], bearers = naming, namings[naming]
+            for event in events:
+                if isinstance(event, Added):
+                    bearers[event.who] = len(kept)
+                    kept.append(concealed_by(event))
+                elif isinstance(event, Renamed):
+                    bearers[event.to] = bearers.get(event.who, len(kept))
+                    kept.append(self.standing(event.who, entry.number))
+                elif (bearer := bearers.get(event.who)) is not None:
+                    kept[bearer] = _together(kept[bearer], concealed_by(event))
+        resolved = [{name: kept[bearer] for name, bearer in each.items()} for each in namings]
+        return {number: resolved[naming] for number, naming in naming_at.items()}
+
+
+class ConcealedAt:
+    """Who is concealed in one entry."""
+
+    def __init__(
+        self, branch: Concealed, number: int, undone_names: dict[str, Concealment] | None
+    ) -> None:
+        self.branch, self._number = branch, number
+        self._undone = undone_names is not None
+        self._undone_names = undone_names or {}
+        self._known: dict[str, Concealment] = {}
+
+    def of(self, name: str) -> Concealment:
+        kept = self._known.get(name)
+        if kept is None:
+            kept = self._undone_names.get(name) or self.branch.standing(name, self._number)
+            self._known[name] = kept
+        return kept
+
+    def hides(self, name: str) -> bool:
+        """Whether a mention is of someone hidden. An effect may name one who has since left."""
+        if self.of(name).hidden:
+            return True
+        return name not in self._undone_names and self.branch.was_never_seen(name)
+
+    def keeps_effects(self, name: str) -> bool:
+        """Whether someone's secret effects here are still unrevealed. Undone ones always are."""
+        after = self.of(name).effects_after
+        return self._undone or (after is not None and self._number > after)
+
+
+def _played_by(state: AnyState, seat: str | None) -> Sequence[str]:
+    """The characters of a seat, which that seat always sees."""
+    return state.seats[folded(seat)].characters if seat and folded(seat) in state.seats else ()
