@@ -24,6 +24,8 @@ class Secrecy(Generic[CharacterT]):
     """The ids of rules whose events only the GM sees, since they depend on who is hidden."""
     plain_fields: ClassVar[tuple[str, ...]] = ()
     """The fields of a secret character that anyone can see."""
+    plain_timers: ClassVar[tuple[str, ...]] = ()
+    """The timers of what anyone can see, such as a fire, which a secret cause does not hide."""
 
     def conditions(self, character: CharacterT) -> list[str] | None:
         """A secret character's conditions. By default, the ruleset's that hold no number."""
@@ -48,6 +50,14 @@ class Secrecy(Generic[CharacterT]):
         blank = type(character)()
         for field in _changed_by_events(type(character)):
             setattr(character, field, getattr(blank, field))
+
+    def cover_story(self, event: Event) -> Event | None:
+        """What the players are shown in place of a secret event, if anything."""
+        return None
+
+    def cover_timer(self, key: str) -> str:
+        """For a timer that only drives a cover story: the timer that the players take it for."""
+        return ""
 
 
 @cache

@@ -21,6 +21,7 @@ SECRET = Rule(
     Source.GM,
 )
 UNSEEN_CAUSE = Rule("unseen", "The players have not been shown the cause.", Source.GM)
+UNSEEN_NUMBERS = Rule("unseen_numbers", "The players are not shown all the numbers.", Source.GM)
 
 _TIMER_EVENTS = (TimerSet, TimerFired, TimerCancelled)
 
@@ -84,6 +85,8 @@ def mark_secrets(table: Table[Any, Any], number: int, *, secret: bool) -> None:
     for index, event in enumerate(table.events):
         who = event.who if isinstance(event, About) else None
         effect = secrecy.effect_of(event) if who else None
+        if isinstance(event, _TIMER_EVENTS) and event.timer.startswith(secrecy.plain_timers):
+            continue
         if who and effect in effects.get(who, ()):
             victim = who
         elif event.cause in victim_of:

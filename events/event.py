@@ -42,6 +42,8 @@ class Event(Frozen, kw_only=True, array_like=True, forbid_unknown_fields=True, g
     """Whether it holds none of `who`'s numbers, and so is shown of a secret character."""
     noticed: ClassVar[bool] = False
     """Whether its victim would notice it, so that it is shown when its cause is secret."""
+    cause_fields: ClassVar[tuple[str, ...]] = ()
+    """Its fields that tell of its cause. They are emptied when that is secret, or `by` is."""
     minor: ClassVar[bool] = False
     """Whether the brief answer to a turn leaves it out."""
 

@@ -21,16 +21,17 @@ def without_effects(
     if not effects and not causes:
         return who
     who, secrecy = deepcopy(who), ruleset.secrecy
-    who.timers = {
-        key: timer
-        for key, timer in who.timers.items()
-        if timer.cause not in causes
-        and secrecy.effect_of(TimerSet(who.name, key, timer.due_ms)) not in effects
-    }
-    who.aims = {key: moment for key, moment in who.aims.items() if key in who.timers}
     for effect in effects:
         if secrecy.lasts(who, effect):
             secrecy.remove(who, effect)
+    timers, who.timers = who.timers, {}
+    for key, timer in timers.items():
+        secret = secrecy.effect_of(TimerSet(who.name, key, timer.due_ms)) in effects
+        if secret and (cover := secrecy.cover_timer(key)):
+            who.timers[cover] = timer
+        elif key.startswith(secrecy.plain_timers) or not (secret or timer.cause in causes):
+            who.timers[key] = timer
+    who.aims = {key: moment for key, moment in who.aims.items() if key in who.timers}
     return who
 
 

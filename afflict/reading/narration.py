@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from afflict.engine.language.refusals import shortened
 from afflict.engine.ruleset import AnyRuleset
@@ -15,7 +15,6 @@ from afflict.events.shared import Added, TimerFired, Waited
 from afflict.events.state import Character
 from afflict.events.telling import Mergeable
 from afflict.events.wording import counted, duration, joined
-from afflict.reading.lines import Line, Style
 from afflict.reading.sheets import conditions_of, in_brief, outlook
 from afflict.reading.stand_ins import SOMEONE
 from afflict.reading.times import instant, moment, round_at
@@ -34,6 +33,8 @@ __all__ = [
     "recap",
 ]
 
+Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
+
 MOST_LINES = 40
 MOST_LINES_IN_A_WAIT = 12
 _MOST_NOTABLE = 6
@@ -42,6 +43,14 @@ _MOST_RECAPPED = 1000
 _as_added = attrgetter("serial")
 _TURNS = (TurnStarted, TurnEnded)
 _PASSING = (Waited, RoundStarted, TurnStarted)
+
+
+class Line(NamedTuple):
+    """Plain text, never markup. Each front end escapes it, and colours it by its style."""
+
+    text: str
+    style: Style = "event"
+    depth: int = 1
 
 
 class Sentence(NamedTuple):
@@ -180,7 +189,9 @@ def _stamp(sentence: Sentence, after: AnyState | None) -> str:
     time_ms = sentence.event.time_ms
     if after is None:
         return f"[{duration(time_ms)}] "
-    return f"[round {round_at(after, time_ms)}] " if after.combat else f"[{instant(after, time_ms)}] "
+    return (
+        f"[round {round_at(after, time_ms)}] " if after.combat else f"[{instant(after, time_ms)}] "
+    )
 
 
 def _by_the_clock(sentences: Iterable[Sentence], after: AnyState | None) -> Iterator[Line]:

@@ -10,7 +10,7 @@ from afflict.events.daytime import time_of_day
 from afflict.events.event import AnyState
 from afflict.events.state import Character
 from afflict.events.wording import joined, spoken
-from afflict.reading.lines import Line
+from afflict.reading.narration import Line
 from afflict.reading.sheets import in_brief, on_cards, outlook, sheet_of
 from afflict.reading.times import Status, from_now, moment, status
 

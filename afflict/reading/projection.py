@@ -15,7 +15,7 @@ from afflict.events.errors import AfflictError, LogError
 from afflict.events.event import AnyState, Event
 from afflict.events.state import CharacterT
 from afflict.events.store.bodies import changed
-from afflict.events.store.branches import MAIN, UnknownBranch
+from afflict.events.store.branches import MAIN, Branch, UnknownBranch
 from afflict.reading.audience import Audience
 from afflict.reading.concealed import IN_SIGHT, Concealed, concealed_by
 from afflict.reading.shown_commands import UNSEEN, CommandLines
@@ -23,7 +23,12 @@ from afflict.reading.shown_errors import OUT_OF_VIEW, follows_from_sight, withou
 from afflict.reading.shown_events import EventFilter
 from afflict.reading.shown_state import StateFilter
 
-__all__ = ["OUT_OF_VIEW", "UNSEEN", "Projection", "projection_for"]
+__all__ = ["OUT_OF_VIEW", "UNSEEN", "Projection", "branch_label", "projection_for"]
+
+
+def branch_label(branch: Branch) -> str:
+    """What the players call a branch, whose name is the GM's own."""
+    return MAIN if branch.name == MAIN else f"branch-{branch.line}"
 
 
 class Projection:
@@ -150,7 +155,7 @@ class _PlayersProjection(Projection):
         return StateFilter(self._ruleset, self._concealed, state, within).character(who)
 
     def branch(self, name: str) -> str:
-        return name if name == MAIN else f"branch-{self._history.branches[name].line}"
+        return branch_label(self._history.branches[name])
 
     def branch_named(self, shown: str) -> str:
         names = (each.name for each in self._history.branches)
@@ -172,7 +177,9 @@ class _PlayersProjection(Projection):
             0 if actor.hidden or actor.secret else first,
             *(0 if subject.secret else size for size in others),
         )
-        return structs.replace(request, by=None if actor.hidden else request.by, key="", pools=pools)
+        return structs.replace(
+            request, by=None if actor.hidden else request.by, key="", pools=pools
+        )
 
     def error(self, error: AfflictError, said: str = "") -> AfflictError:
         shown: AfflictError

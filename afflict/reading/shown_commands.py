@@ -10,6 +10,7 @@ from afflict.engine.language.parser import split_rolls
 from afflict.engine.language.presets import has_meaning, preset_verbs
 from afflict.engine.language.words import split_list, split_pair, unquoted
 from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.combat import TurnEnded
 from afflict.events.entry import Entry
 from afflict.events.event import About, Dice, Event, character_fields, names_in
@@ -78,7 +79,7 @@ class CommandLines:
     ) -> list[str] | None:
         """The words that the command's own events bear out, or None if none of those is seen."""
         concealed, seen = events.concealed, set[str]()
-        any_seen = any_hidden = names_only = cut = False
+        any_seen = any_hidden = any_secret = names_only = cut = False
         for index, event in _own_events(entry):
             shown = events.show(index, event)
             subject = concealed.of(event.who) if isinstance(event, About) else None
@@ -87,15 +88,18 @@ class CommandLines:
                 continue
             others = events.concealed_others(event)
             any_hidden |= bool(others)
-            cut |= events.is_secret(index) or any(_is_actor(event, each) for each in others)
-            names_only |= shown is None or bool(subject and subject.secret)
-            if shown is not None and not events.is_secret(index):
+            cut |= any(_is_actor(event, each) for each in others)
+            if events.is_secret(index):
+                any_secret = True
+            else:
+                names_only |= shown is None or bool(subject and subject.secret)
+            if shown is not None and shown.rule != UNSEEN_CAUSE.id:
                 any_seen = True
                 seen.update(_named_in(shown))
-        if not any_seen and (any_hidden or cut or names_only):
+        if not any_seen and (any_hidden or any_secret or names_only):
             return None
         kinds = list(_kinds(grammar, words))
-        if cut or (any_hidden and not any(kinds)):
+        if cut or (any_secret and "secret=yes" in words) or (any_hidden and not any(kinds)):
             return [_CUT]
         visible, shortened = [], False
         for word, holds_names in zip(words, kinds, strict=True):

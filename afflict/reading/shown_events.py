@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import compress, starmap
 from operator import itemgetter
+from types import NoneType
 from typing import Any, NamedTuple, get_args
 
 from msgspec import structs
 
 from afflict.engine.secrecy import Secrecy
-from afflict.engine.secrets import UNSEEN_CAUSE, KeptSecret, secret_runs
+from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS, KeptSecret, secret_runs
 from afflict.events.combat import Delayed
 from afflict.events.entry import Entry
 from afflict.events.event import About, Dice, Event, Rolled, character_fields, names_in
@@ -116,17 +117,22 @@ class EventFilter(Sequence[Event | None]):
     def show(self, index: int, event: Event) -> Event | None:
         """The event as it may be seen, a stand-in for it, or None."""
         subject = self.concealed.of(event.who) if isinstance(event, About) else IN_SIGHT
-        if subject.hidden or self._is_for_others(event):
+        if subject.hidden:
             return None
-        shape = _shape(type(event), names_declared=self._secrecy.names_declared)
         # Withheld events leave no gap, so the addresses in `cause` no longer hold.
         changes: dict[str, Any] = {"cause": None}
         if self._secret_runs and self.is_secret(index):
-            if not event.noticed:
+            if event.noticed:
+                changes |= _emptied(event, event.cause_fields) | {"rule": UNSEEN_CAUSE.id}
+            elif cover := self._secrecy.cover_story(event):
+                event = structs.replace(cover, time_ms=event.time_ms)
+            else:
                 return None
-            changes["rule"] = UNSEEN_CAUSE.id
-        for field in event.gm_fields:
-            changes[field] = _emptied(getattr(event, field))
+        if self._is_for_others(event):
+            return None
+        shape = _shape(type(event), names_declared=self._secrecy.names_declared)
+        if event.gm_fields:
+            changes |= _emptied(event, event.gm_fields)
         for field in shape.dice:
             if isinstance(dice := getattr(event, field), Dice):
                 changes[field] = structs.replace(dice, key=self._key(dice.key, event))
@@ -138,7 +144,7 @@ class EventFilter(Sequence[Event | None]):
             settings = event.settings.items()
             changes["settings"] = {k: v for k, v in settings if not is_gm_setting(k, self._secrecy)}
         shown: Event | None = structs.replace(event, **changes)
-        if shown and shape.others and (fields := self.concealed_others(event)):
+        if shown and shape.others and (fields := self.concealed_others(shown)):
             shown = self._without_others(shown, fields, shape)
         return _without_numbers(shown) if shown and subject.secret else shown
 
@@ -148,7 +154,9 @@ class EventFilter(Sequence[Event | None]):
         if isinstance(event, RuleChanged):
             return is_gm_setting(event.key, self._secrecy)
         if isinstance(event, AmountRolled) and not event.who:
-            return self._entry.events[-1].gm_only and not isinstance(self._entry.events[-1], KeptSecret)
+            return self._entry.events[-1].gm_only and not isinstance(
+                self._entry.events[-1], KeptSecret
+            )
         if isinstance(event, Spared) and not self._secrecy.names_declared:
             return self._involves_the_hidden  # Its reason is free text, and may name them.
         seat = event.for_seat()
@@ -175,7 +183,7 @@ class EventFilter(Sequence[Event | None]):
                 return Beset(event.who, time_ms=event.time_ms, rule=event.rule)
             (actor,) = names_in(event, "by")
             return Assailed(event.who, actor, time_ms=event.time_ms, rule=event.rule)
-        changes: dict[str, Any] = {}
+        changes = _emptied(event, [each for each in event.cause_fields if each != "by"])
         for field in hidden:
             names = getattr(event, field)
             if isinstance(names, str):
@@ -188,7 +196,8 @@ class EventFilter(Sequence[Event | None]):
             items = names.items() if isinstance(names, dict) else names
             changes[field] = type(names)(compress(items, seen))
         if isinstance(event, Rolled) and "by" in fields:
-            changes["dice"] = _without_first_pool(event.dice)
+            # Which rule decided a contest may depend on the faces, as it does for a tie.
+            changes |= {"dice": _without_first_pool(event.dice), "rule": UNSEEN_NUMBERS.id}
         return structs.replace(event, **changes)
 
     def _is_dice_key(self, field: str, text: str, event: Event) -> bool:
@@ -233,7 +242,9 @@ def _without_numbers(event: Event) -> Event | None:
     if _shape(type(event), names_declared=True).numberless:
         return event
     text = event.tell_without_numbers()
-    return Glimpsed(event.who, text, time_ms=event.time_ms, rule=UNSEEN_CAUSE.id) if text else None
+    return (
+        Glimpsed(event.who, text, time_ms=event.time_ms, rule=UNSEEN_NUMBERS.id) if text else None
+    )
 
 
 def _without_first_pool(dice: Dice) -> Dice:
@@ -245,5 +256,16 @@ def _without_first_pool(dice: Dice) -> Dice:
     return structs.replace(dice, faces=((), *dice.faces[1:]), typed=typed)
 
 
-def _emptied(value: object) -> object:
-    return type(value)() if isinstance(value, str | int | tuple | list | dict) else None
+def _emptied(event: Event, fields: Sequence[str]) -> dict[str, Any]:
+    values = ((field, getattr(event, field)) for field in fields)
+    return {
+        field: None if _is_optional(type(event), field) else type(value)()
+        for field, value in values
+    }
+
+
+@cache
+def _is_optional(kind: type[Event], field: str) -> bool:
+    return any(
+        each.name == field and _may_hold(each.type, NoneType) for each in structs.fields(kind)
+    )

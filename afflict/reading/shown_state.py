@@ -83,6 +83,9 @@ class StateFilter:
                 seen = [each for each in value if not (isinstance(each, str) and hides(each))]
                 if len(seen) < len(value):
                     changes[field] = type(value)(seen)
+        cover_timer = self._ruleset.secrecy.cover_timer
+        if any(map(cover_timer, who.timers)):  # It outlasts a reveal, and then does nothing.
+            changes["timers"] = {k: each for k, each in who.timers.items() if not cover_timer(k)}
         if who.marks and (hidden := {mark.of for mark in who.marks.values() if hides(mark.of)}):
             waits = set(map(waiting_for, hidden))
             changes["indexes"] = [index for index in who.indexes if index not in waits]
@@ -102,7 +105,7 @@ class StateFilter:
 
     def _projected(self, filtered: Callable[[Mapping[str, Any], Any], Any]) -> AnyState:
         state, cast = self._state, self._state.characters
-        settings = {
+        settings: dict[str, object] = {
             table: {}
             for table in self._ruleset.secrecy.gm_settings
             if getattr(state.settings, table, None)

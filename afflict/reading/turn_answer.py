@@ -8,8 +8,7 @@ from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
 from afflict.events.entry import Entry
 from afflict.events.event import About, AnyState, Event
 from afflict.events.state import Character
-from afflict.reading.lines import Line
-from afflict.reading.narration import Sentence, heading, in_short, is_wait, merged, narrate
+from afflict.reading.narration import Line, Sentence, heading, in_short, is_wait, merged, narrate
 from afflict.reading.sheets import in_brief, outlook
 
 _MOST_SENTENCES = 24

@@ -18,9 +18,8 @@ from afflict.events.shared import Redone, Undone
 from afflict.events.store.branches import UnknownBranch
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience
-from afflict.reading.lines import Line
 from afflict.reading.moments import At, state_at
-from afflict.reading.narration import narrate, recap
+from afflict.reading.narration import Line, narrate, recap
 from afflict.reading.overview import character_lines, order_line, overview
 from afflict.reading.projection import projection_for
 from afflict.reading.sheets import sheets_of
@@ -128,7 +127,9 @@ class View:
     def _glimpse(self, number: int) -> AnyState:
         """It may be the writer's own state, so read it under the lock and give out none of it."""
         live = number == self._writer.head
-        return self.projection.glimpse(self._writer.state if live else self.history.state_at(number))
+        return self.projection.glimpse(
+            self._writer.state if live else self.history.state_at(number)
+        )
 
     def status(self) -> Status:
         """When it is, at no cost for a large cast."""

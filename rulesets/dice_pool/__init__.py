@@ -18,6 +18,7 @@ from afflict.rulesets.dice_pool import (
     sheet,
     stacks,
 )
+from afflict.rulesets.dice_pool.secrecy import DicePoolSecrecy
 from afflict.rulesets.dice_pool.settings import Settings
 from afflict.rulesets.dice_pool.state import Fighter, Gear, Table, World
 
@@ -38,6 +39,7 @@ class DicePool(items.RulesetWithItems[Fighter, Settings]):
     )
     odds = "afflict.rulesets.dice_pool.odds.questions"
     forecasts = "afflict.rulesets.dice_pool.forecast"
+    secrecy = DicePoolSecrecy()
     character_type = Fighter
     settings_type = effects.SettingsWithEffects
     examples = (

@@ -25,6 +25,7 @@ Pool = Annotated[int, Number(1, limits.POOL_DICE, "DICE")]
 
 
 class Attacked(About, tag="attacked"):
+    numberless = minor = True
     by: str | None
     effect: str
     dice: int

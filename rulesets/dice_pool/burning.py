@@ -43,12 +43,16 @@ EXTINGUISH = Rule("burning.extinguish", "Putting out a fire takes a non-combat a
 
 
 class Ignited(AboutItem, tag="ignited"):
+    noticed = True
     touches = ("burning", "destroyed")
     notable = True
     sentences = ("{who}'s {item} catches fire.", "{who}'s {item} catch fire.")
 
     def reduce(self, state: World) -> None:
         state.characters[self.who].items[folded(self.item)].burning = True
+
+    def tell_without_numbers(self) -> str:
+        return f"{self.who} catches fire."
 
 
 class FireTicked(About, tag="fire_ticked"):
@@ -71,6 +75,7 @@ class FireSpread(About, tag="fire_spread"):
 
 
 class FireOut(About, tag="fire_out"):
+    noticed = True
     touches = ("burning", "destroyed")
     notable = True
     alarming = False

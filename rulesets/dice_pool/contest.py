@@ -73,7 +73,8 @@ class Contest(Rolled, tag="contest"):
         if self.lingering:
             what = f"{self.who}'s {self.effect} rolls"
         if called := self.dice.called:
-            pairing = f"{wording.dice(called.pools[0])} vs {called.pools[1]}, called"
+            thrown = wording.dice(called.pools[0]) if called.pools[0] else "unseen dice"
+            pairing = f"{thrown} vs {called.pools[1]}, called"
         elif not attack:
             pairing = f"unseen dice vs {wording.listed(defense, ',')}"
         elif len(attack) > _LONGEST_PAIRING:
@@ -92,6 +93,17 @@ class Contest(Rolled, tag="contest"):
         if unopposed := attack[len(defense) :]:
             pairs.append(f"{wording.listed(unopposed, ',')} unopposed")
         return ", ".join(pairs)
+
+    def tell_briefly(self) -> str:
+        missed = not self.successes and not self.lingering
+        return f"{self.effect.capitalize()} on {self.who}: no successes." if missed else ""
+
+    def tell_without_numbers(self) -> str:
+        attack = sorted(self.dice.faces[0], reverse=True)
+        if self.lingering or not attack:
+            return ""
+        faces = wording.listed(attack, ",")
+        return f"{self.effect.capitalize()} on {self.who}: {faces} vs unseen dice."
 
 
 def find_defense(defender: Fighter, effect: str) -> int | None:

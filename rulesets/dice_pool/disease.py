@@ -25,6 +25,7 @@ DISEASE = Rule(
 
 
 class Wasted(About, tag="wasted"):
+    noticed = True
     touches = ("max_hp",)
     before: int
     after: int
@@ -37,6 +38,9 @@ class Wasted(About, tag="wasted"):
 
     def shift(self) -> Shift:
         return "max hp", self.before, self.after
+
+    def tell_without_numbers(self) -> str:
+        return f"{self.who} wastes away."
 
 
 class Unbeatable(About, tag="unbeatable"):
@@ -70,10 +74,16 @@ def waste(table: Table, victim: Fighter, successes: int, rule: Rule, cause: Ref)
 
 
 def _warn(table: Table, victim: Fighter, cause: Ref) -> None:
-    worst = max(stack.dice for stack in victim.stacks_of("disease").values())
     defense = find_defense(victim, "disease")
-    if defense is not None and worst > defense:
-        table.emit(Unbeatable(victim.name, worst, defense), DISEASE, cause)
+    infections = victim.stacks_of("disease")
+    hopeless = [
+        n for n, stack in infections.items() if defense is not None and stack.dice > defense
+    ]
+    if hopeless and defense is not None:
+        # One that the players know of comes first. A secret one is its warning's own cause.
+        worst = max(hopeless, key=lambda number: (number > 0, infections[number].dice))
+        warning = Unbeatable(victim.name, infections[worst].dice, defense)
+        table.emit(warning, DISEASE, cause if worst > 0 else infections[worst].cause)
 
 
 def report_unbeatable(table: Table, cause: Ref) -> None:

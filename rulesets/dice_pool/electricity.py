@@ -19,15 +19,15 @@ PICK = Rule("electricity.pick", "With several in reach, a die picks where the ar
 
 
 class ArcPicked(Rolled, tag="arc_picked"):
+    minor = True
     picked: str
 
     def tell(self) -> str:
-        if not self.dice.faces[0]:
-            return f"A die picks {self.picked}."
         return f"A d{self.dice.sides} shows {self.dice.faces[0][0]}, and picks {self.picked}."
 
 
 class Arced(About, tag="arced"):
+    numberless = True
     source: str
     dice: int
 

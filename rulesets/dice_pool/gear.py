@@ -1,5 +1,8 @@
 """Items: giving them, and destroying them."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from afflict.engine.language.command import Command
 from afflict.engine.language.kinds import Each, Flag
 from afflict.engine.rule import Rule
@@ -27,6 +30,8 @@ class Given(About, tag="given"):
 
 
 class Destroyed(AboutItem, tag="destroyed"):
+    noticed = True
+    cause_fields = ("effect",)
     touches = ("destroyed", "items")
     notable = True
     sentences = (
@@ -39,6 +44,10 @@ class Destroyed(AboutItem, tag="destroyed"):
         owner = state.characters[self.who]
         owner.lose(self.item, f"destroyed by {self.effect}")
         owner.destroyed.append(self.item)
+
+    def tell_with(self, others: Sequence[Self]) -> str:
+        told = super().tell_with(others)
+        return told if self.effect else f"{told.removesuffix(' by .')}."
 
 
 def follow_loss(table: Table, owner: Fighter, item: Gear, cause: Ref) -> None:

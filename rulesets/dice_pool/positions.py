@@ -30,19 +30,20 @@ def _cell(x: int, y: int, z: int) -> str:
     return f"{_CELL}{x},{y},{z}"
 
 
-def _leave_indexs(state: World, who: Fighter, *prefixes: str) -> None:
+def _leave_indexes(state: World, who: Fighter, *prefixes: str) -> None:
     for group in tuple(who.indexes):
         if group.startswith(prefixes):
             state.leave_index(who, group)
 
 
 class Moved(About, tag="moved"):
+    numberless = True
     touches = ("at",)
     to: Position | None
 
     def reduce(self, state: World) -> None:
         who = state.characters[self.who]
-        _leave_indexs(state, who, _CELL, _HUDDLE)
+        _leave_indexes(state, who, _CELL, _HUDDLE)
         who.at = self.to
         if self.to is not None:
             state.enter_index(who, _cell(*(axis // _CELL_MM for axis in self.to)))
@@ -65,7 +66,7 @@ class Huddled(Event, tag="huddled"):
 
 class SetApart(About, tag="set_apart"):
     def reduce(self, state: World) -> None:
-        _leave_indexs(state, state.characters[self.who], _HUDDLE)
+        _leave_indexes(state, state.characters[self.who], _HUDDLE)
 
     def tell(self) -> str:
         return f"{self.who} is no longer near anyone, except on the map."

@@ -58,7 +58,7 @@ class StackAdded(AboutStack, tag="stack_added"):
 
     def reduce(self, state: World) -> None:
         victim = state.characters[self.who]
-        victim.stacks_inflicted = self.stack
+        victim.stacks_inflicted = max(self.stack, victim.stacks_inflicted)
         victim.stacks[self.stack] = Stack(
             self.effect, self.dice, self.key, 0, state.rounds, self.cause
         )
@@ -67,6 +67,9 @@ class StackAdded(AboutStack, tag="stack_added"):
 
     def tell(self) -> str:
         return f"The {self.effect} lingers on {self.who}, with {wording.dice(self.dice)}."
+
+    def tell_without_numbers(self) -> str:
+        return f"The {self.effect} lingers on {self.who}."
 
 
 class StackKept(AboutStack, tag="stack_kept"):
@@ -100,6 +103,9 @@ class StackEnded(AboutStack, tag="stack_ended"):
 
     def tell(self) -> str:
         return f"{self.who}'s {described(self.effect, self.dice)} {self.how}."
+
+    def tell_without_numbers(self) -> str:
+        return f"{self.who}'s {self.effect} {self.how}."
 
 
 def _lingering(stack: Stack, settings: Settings) -> Lingering:
@@ -136,6 +142,8 @@ def described(effect: str, *dice: int) -> str:
 def leave_stack(table: Table, wound: Wound, rule: Rule, lasts_ms: int | None = None) -> Ref:
     """Leave a stack of as many dice as the wound did damage."""
     victim, number = wound.victim, wound.victim.stacks_inflicted + 1
+    if table.in_secret:  # Secret stacks count down from -1, to leave no gap among the others.
+        number = min([0, *victim.stacks]) - 1
     event = StackAdded(victim.name, wound.effect, number, wound.damage, wound.key)
     added = table.emit(event, rule, wound.cause)
     if lasts_ms is not None:
@@ -193,7 +201,9 @@ def _roll(table: Table, victim: Fighter, number: int, cause: Ref | None) -> None
     rule, harm, interval_ms = _lingering(stack, table.settings)
     key = f"{stack.key}/{stack.rolls + 1}"
     called = stack.effect
-    if victim.stack_counts[stack.effect] > 1:
+    if number < 0:
+        called += f", secret stack {-number}"
+    elif _has_a_twin(victim, number):
         called += f", stack {number}"
     score, rolled = contest(table, victim, stack.effect, stack.dice, key, cause, lingering=called)
     if not score:
@@ -204,6 +214,15 @@ def _roll(table: Table, victim: Fighter, number: int, cause: Ref | None) -> None
     kept = stack.dice if interval_ms else score
     table.emit(StackKept(victim.name, stack.effect, number, stack.dice, kept), rule, rolled)
     _schedule(table, victim, number, rolled)
+
+
+def _has_a_twin(victim: Fighter, number: int) -> bool:
+    """Whether another stack that the players know of has the same effect."""
+    effect = victim.stacks[number].effect
+    if victim.stack_counts[effect] == 1:
+        return False
+    others = (each for other, each in victim.stacks.items() if other > 0 and other != number)
+    return any(each.effect == effect for each in others)
 
 
 def end_stack(

@@ -13,9 +13,11 @@ from afflict.rulesets.lur_asko import (
     life,
     pools,
     resistances,
+    seeming,
     sheet,
     weapons,
 )
+from afflict.rulesets.lur_asko.secrecy import LurAskoSecrecy
 from afflict.rulesets.lur_asko.settings import TYPES, Settings
 from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
 
@@ -24,13 +26,14 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
     name = "lur-asko"
     parts = (
         *(items, attack, delivery, resistances, pools, degrees, life),
-        *(weapons, coating, ammunition, handing),
+        *(weapons, coating, ammunition, handing, seeming),
     )
     required_traits = ("injury_factor",)
     open_tables = ("coating", "ammunition")
     odds_examples = ("coat 12", "coat 12 kind=arrow proficient=yes")
     odds = "afflict.rulesets.lur_asko.odds"
     forecasts = "afflict.rulesets.lur_asko.forecast"
+    secrecy = LurAskoSecrecy()
     character_type = Creature
     settings_type = Settings
     examples = (
@@ -86,6 +89,7 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
         table.cancel(weapons.wears_off, owner, cause, item.name)
 
     def turn_ended(self, table: Table, who: Creature, cause: Ref) -> None:
+        seeming.seem_to_catch_up(table, who, cause)
         degrees.catch_up(table, who, cause)
 
     left_order = turn_ended

@@ -19,6 +19,7 @@ AMMUNITION = Rule(
 
 
 class Counted(About, tag="counted"):
+    noticed = True
     touches = ("ammunition.{item}", "items")
     item: str
     count: int

@@ -19,6 +19,8 @@ SPENDING = Rule("coating.spending", "The first damaging hit spends a coating who
 
 
 class Struck(About, tag="struck"):
+    noticed = True
+    cause_fields = ("by", "weapon", "venom")
     by: str | None
     weapon: str | None
     venom: str
@@ -35,6 +37,9 @@ class Struck(About, tag="struck"):
         weapon = f" with the {self.weapon}" if self.weapon else ""
         damage = "" if self.damage is None else f" for {self.damage} damage"
         return f"{hit}{weapon}{damage}{f', carrying {self.venom}' if self.venom else ''}."
+
+    def tell_without_numbers(self) -> str:
+        return f"{self.by} hits {self.who}." if self.by else f"{self.who} is hit."
 
 
 class Hit(Command):

@@ -62,6 +62,7 @@ class DegreeLags(About, tag="degree_lags"):
 
 
 class StatusesChanged(About, tag="statuses_changed"):
+    noticed = numberless = True
     touches = ("statuses",)
     before: tuple[str, ...]
     after: tuple[str, ...]

@@ -40,8 +40,12 @@ class Dosed(About, tag="dosed"):
     def tell(self) -> str:
         return f"{self.who} is exposed to {self.poison}."
 
+    def tell_without_numbers(self) -> str:
+        return f"{self.who} is exposed to poison."
+
 
 class Delivered(About, tag="delivered"):
+    minor = True
     poison: str
     offered: int
     steps: tuple[tuple[str, int, int], ...]

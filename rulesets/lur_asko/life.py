@@ -43,6 +43,7 @@ BREATHLESS = "breathless"
 
 
 class BreathStopped(About, tag="breath_stopped"):
+    noticed = True
     touches = ("dead",)
     notable = True
 
@@ -56,6 +57,7 @@ class BreathStopped(About, tag="breath_stopped"):
 
 
 class BreathReturned(About, tag="breath_returned"):
+    noticed = numberless = True
     touches = ("dead",)
     notable = True
     alarming = False
@@ -69,6 +71,7 @@ class BreathReturned(About, tag="breath_returned"):
 
 
 class StillBreathless(About, tag="still_breathless"):
+    numberless = True
     notable = True
     for_ms: int
 
@@ -77,6 +80,7 @@ class StillBreathless(About, tag="still_breathless"):
 
 
 class Died(About, tag="died"):
+    noticed = numberless = True
     touches = ("dead", "revivable")
     notable = True
     of: str | None
@@ -93,6 +97,8 @@ class Died(About, tag="died"):
 
 
 class Tainted(About, tag="tainted"):
+    noticed = True
+    cause_fields = ("poison", "degree")
     touches = ("edible",)
     notable = True
     poison: str
@@ -105,10 +111,8 @@ class Tainted(About, tag="tainted"):
         who.edible, who.edible_in_life = self.after, self.before
 
     def tell(self) -> str:
-        return (
-            f"Degree {self.degree} of Type {self.poison} taints {self.who}'s carcass: "
-            f"edible {self.before} → {self.after}."
-        )
+        cause = f"Degree {self.degree} of Type {self.poison}" if self.poison else "Something"
+        return f"{cause} taints {self.who}'s carcass: edible {self.before} → {self.after}."
 
 
 def follow_breath(table: Table, who: Creature, cause: Ref) -> None:

@@ -10,6 +10,12 @@ from afflict.events.event import About, Shift
 from afflict.events.state import Ref
 from afflict.rulesets.lur_asko.degrees import follow_degrees, follow_points
 from afflict.rulesets.lur_asko.life import DEATH
+from afflict.rulesets.lur_asko.seeming import (
+    is_secret,
+    keep_up_appearances,
+    seem_poisoned,
+    seem_treated,
+)
 from afflict.rulesets.lur_asko.settings import TYPES, Points, Shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, World
 
@@ -87,6 +93,11 @@ def _restart_clock(table: Table, who: Creature, type_: str, cause: Ref) -> None:
 
 
 def fill(table: Table, who: Creature, type_: str, points: int, cause: Ref) -> None:
+    if table.in_secret:
+        clock = who.timers.get(halves.key(type_))
+        keep_up_appearances(table, who, type_, clock.due_ms if clock else None)
+    elif is_secret(table, who, type_):
+        seem_poisoned(table, who, type_, points, cause)
     before = who.points[type_]
     after = min(before + points, table.settings.cap * who.injury_factor)
     rule = POOL if after > before else FULL_POOL
@@ -140,6 +151,8 @@ class Treat(Command):
             elif after == before:
                 table.spare(patient, f"no Type {type_} is removed", keys)
             else:
+                if is_secret(table, patient, type_):
+                    seem_treated(table, patient, type_, points)
                 treated = table.emit(Treated(self.who, type_, before, after), TREATMENT)
                 settle(table, patient, type_, treated)
 

@@ -81,6 +81,9 @@ class Creature(Carrier[Weapon], kw_only=True):
     """For each type, the change of points that its degree is waiting to follow."""
     items: dict[str, Weapon] = {}
     fates: dict[str, str] = {}
+    seeming: dict[str, tuple[_Whole, _Whole]] = {}
+    """For a pool that holds a secret dose, the points and the degree that the players see."""
+    seeming_since: dict[str, _Whole] = {}
     statuses: tuple[str, ...] = ()
     breathless_since_ms: _Whole = 0
     dead: bool = False

@@ -57,6 +57,7 @@ class Bought(About, tag="bought"):
 
 
 class CoatingGone(About, tag="coating_gone"):
+    noticed = True
     touches = ("coating.{item}",)
     notable = True
     alarming = False
