@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from afflict.events.wording import folded
 
-DEPARTURES_KEPT = 128
+DEPARTURES_KEPT = 32
 """The state holds about this many. Older ones are found in an earlier state."""
 
 

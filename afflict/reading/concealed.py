@@ -126,6 +126,7 @@ class Concealed:
         self._undone_names: dict[int, dict[str, Concealment]] = {}
         self._ever_named = dict(state.names)
         self._left_in_sight = dict(state.secrets.left_in_sight)
+        has_groups = "group" in history.ruleset.traits.shared
         seen = [
             who
             for name, who in state.characters.items()
@@ -133,7 +134,7 @@ class Concealed:
         ]
         self.dice_names = {who.name: who.dice_name for who in seen}
         """For everyone who is now in sight, the name that their dice are keyed on."""
-        self.groups = {folded(who.group) for who in seen if who.group}
+        self.groups = {folded(each) for who in seen if has_groups for each in who.group}
         """The groups that now have a member in sight."""
         self.attacks = {name for who in seen if not who.secret for name in attacks_of(who)}
         """The names of the attacks that are now on a sheet in sight."""

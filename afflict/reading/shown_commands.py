@@ -113,7 +113,7 @@ class CommandLines:
     def _names_kept(
         self, grammar: Grammar, word: str, concealed: ConcealedAt, seen: set[str] | None
     ) -> str:
-        """A word without its hidden names. Given `seen`, any other word must be a group in sight."""
+        """A word without its hidden names. Given `seen`, any other must be a group in sight."""
         pair = split_pair(word)
         option = f"{pair[0]}=" if pair and pair[0] in grammar.options else ""
 

@@ -31,11 +31,13 @@ def answer(entry: Entry, ruleset: AnyRuleset, after: AnyState) -> Iterator[Line]
             run = list(about_one)
             grave = any(event.notable and event.alarming for event, _ in run)
             yield Line(" ".join(text for _, text in run), "grave" if grave else "event")
-    if after.combat and any(map(_passes_the_turn, entry.events)):
+    if not after.combat:
+        return
+    attacked = entry.command.partition(" ")[0] in ("hit", ruleset.attack)
+    if any(map(_passes_the_turn, entry.events)):
         yield from _whose_turn(ruleset, after)
-    elif after.combat and entry.command.partition(" ")[0] in ("hit", ruleset.attack):
-        if follower := _next_up(ruleset, after):
-            yield Line(f"Next up: {follower.name} ({in_brief(ruleset, follower, after)}).", "due")
+    elif attacked and (follower := _next_up(ruleset, after)):
+        yield Line(f"Next up: {follower.name} ({in_brief(ruleset, follower, after)}).", "due")
 
 
 def _subject(sentence: Sentence) -> object:
