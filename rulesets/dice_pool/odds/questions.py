@@ -30,9 +30,10 @@ from afflict.events.event import AnyState
 from afflict.events.wording import folded
 from afflict.rulesets.dice_pool.attack import Hit
 from afflict.rulesets.dice_pool.contest import defense_against
+from afflict.rulesets.dice_pool.effects import EFFECTS
 from afflict.rulesets.dice_pool.odds.contests import Contests
 from afflict.rulesets.dice_pool.odds.strikes import Strike, Terms
-from afflict.rulesets.dice_pool.state import EFFECT_NAME, EFFECTS, Fighter
+from afflict.rulesets.dice_pool.state import EFFECT_NAME, Fighter
 
 USAGE = "TYPE DICE vs DEFENSE, as in poison 13 vs 3, or pierce 4 poison 13 vs 3"
 DEFAULT_DAYS = 7

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from afflict.engine.chances import Budget, Case, Distribution, Figure, TooLarge, fraction_steps
 from afflict.events.wording import DAY_MS, counted
+from afflict.rulesets.dice_pool.effects import EFFECTS
 from afflict.rulesets.dice_pool.health import hurt
 from afflict.rulesets.dice_pool.odds import chains
 from afflict.rulesets.dice_pool.odds.contests import Contests
 from afflict.rulesets.dice_pool.settings import Settings
-from afflict.rulesets.dice_pool.state import EFFECTS
 
 _STEPS_FOR_BARS = 10**9
 _DOWN, _ROUNDS = "chance of going down", "mean rounds after the hit"
