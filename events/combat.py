@@ -2,7 +2,7 @@
 
 from afflict.events.event import About, AnyState, Event
 from afflict.events.state import Combat
-from afflict.events.wording import duration, joined
+from afflict.events.wording import joined
 
 
 def _combat(state: AnyState) -> Combat:
@@ -152,4 +152,4 @@ class CombatEnded(Event, tag="combat_ended"):
         state.combat = None
 
     def tell(self) -> str:
-        return f"Combat ends at {duration(self.time_ms)}."
+        return "Combat ends."

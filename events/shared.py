@@ -104,7 +104,6 @@ class Added(About, tag="added"):
         state.names[folded(self.who)] = self.who
         if character.group:
             state.index_groups(character)
-        state.left_in_sight.pop(folded(self.who), None)
         state.secrets.added(self.who)
 
     def tell(self) -> str:
@@ -134,8 +133,6 @@ class Removed(About, tag="removed"):
         state.secrets.removed(
             self.who, state.entry, hidden=character.hidden, secret=character.secret is True
         )
-        if not character.hidden:
-            state.left_in_sight[folded(self.who)] = character.serial
         for index in tuple(character.indexes):
             state.leave_index(character, index)
         if state.combat and self.who in state.combat.next_order:

@@ -116,8 +116,6 @@ class State(Struct, Generic[CharacterT, SettingsT]):
     """Every name added so far, removed ones too, by its folded form."""
     renamed: dict[str, str] = {}
     """What each who was renamed is now called, by the folded name that they had."""
-    left_in_sight: dict[str, int] = {}
-    """By folded name, the serial of each who was not hidden when they were removed."""
     indexes: dict[str, dict[str, None]] = {}
     """Indexes for rulesets (who stands where, who is ill), so that no rule scans the cast."""
     timed: dict[str, str] = {}
