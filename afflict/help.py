@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from afflict.engine import expect
 from afflict.engine.language.keys import Keys
+from afflict.engine.language.parser import HIT
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.reading.narration import Line
@@ -13,7 +14,8 @@ _ROLLS = "A command may end in `rolls 6,5,2 vs 5,5; 4`, to give the dice thrown 
 
 
 def verbs(ruleset: AnyRuleset) -> list[str]:
-    return sorted([*ruleset.language.commands, "expect"])
+    hit = [HIT] if ruleset.attack in ruleset.language.commands else []
+    return sorted({*ruleset.language.commands, *hit, "expect"})
 
 
 def description(ruleset: AnyRuleset, verb: str) -> str:
@@ -69,7 +71,7 @@ def _about(ruleset: AnyRuleset, verb: str) -> Iterator[Line]:
 def _keys(keys: Keys, required: tuple[str, ...]) -> Iterator[Line]:
     yield Line(f"{keys.what.capitalize()}s:", "summary", 0)
     yield from columns(
-        (usage, f"{'Required. ' * (field in required)}{keys.note(field)}")
+        (usage, f"Required. {keys.note(field)}" if field in required else keys.note(field))
         for field, usage in keys.usages()
     )
 

@@ -12,7 +12,8 @@ from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden, Reply
 from afflict.campaign import Campaign
 from afflict.engine.language.refusals import Malformed, shortened, unknown
-from afflict.engine.language.words import quoted
+from afflict.engine.language.words import quoted, unquoted
+from afflict.engine.language.kinds import NAME
 from afflict.events.event import Frozen
 from afflict.reading.view import View
 
@@ -66,6 +67,13 @@ class Context(Struct):
     full: bool = False
     spell: Callable[[str, str], str] = as_a_line
     """How this front end's user would type a verb and its argument."""
+    short_forms: bool = False
+
+    def whole_name(self, typed: str) -> str:
+        """A name that may have been cut short."""
+        if not self.short_forms:
+            return typed
+        return unquoted(NAME.spell_out(quoted(typed), self.view.state()))
 
     def path(self, name: str) -> Path:
         """The file that a line names."""
@@ -81,6 +89,7 @@ class Action(Frozen):
     examples: ClassVar[tuple[str, ...]] = ()
     writes: ClassVar[bool] = False
     needs_files: ClassVar[bool] = False
+    reads_branches: ClassVar[bool] = False
     public: ClassVar[bool] = False
     """Whether the players may ask it too."""
 

@@ -1,13 +1,15 @@
 """Putting a roll to someone: whose each pool is, the question in their words, and their answer."""
 
 import re
+from contextlib import suppress
 
 from afflict.actions.asker import Asker
 from afflict.actions.memory import OpenCommand
 from afflict.actions.outcomes import Forbidden, Pool, Question, Roll
 from afflict.actions.throws import NOT_YOURS, Throw
-from afflict.engine.dice import AUTO_REST, RollRequest, parse_roll
-from afflict.engine.language.refusals import BadDice
+from afflict.engine.dice import AUTO_REST, RollRequest, parse_roll, read_answer
+from afflict.engine.language.requests import Result
+from afflict.engine.language.refusals import BadDice, Refused
 from afflict.events import wording
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience
@@ -20,6 +22,7 @@ HOW_TO_ANSWER = (
 )
 ANSWERS = ("auto", AUTO_REST, "back", "cancel")
 _DICE = re.compile(r"\s*(?:[0-9=\[]|(?:auto|none|back|cancel|rolls|vs)\b)", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(r"(?=.*[0-9]{2})([0-9]+) ([0-9]+)")
 
 
 def is_dice(text: str) -> bool:
@@ -27,30 +30,15 @@ def is_dice(text: str) -> bool:
     return _DICE.match(text) is not None
 
 
-def rollers(request: RollRequest) -> tuple[str | None, ...]:
-    if request.meanings:
-        return (None,)
-    return (request.by, request.who) if request.pools[1:] else (request.by or request.who,)
-
-
-def as_seen(request: RollRequest, view: View, *, secret: bool) -> RollRequest | None:
-    from afflict.engine.language.refusals import RollNeeded
-
-    needed = RollNeeded(request)
-    return request if view.projection.error(needed) is needed else None
-
-
-def seats_asked(
-    request: RollRequest, view: View, seated: dict[str, str], *, secret: bool
-) -> tuple[str | None, ...]:
+def seats_asked(request: RollRequest, view: View, seated: dict[str, str]) -> tuple[str | None, ...]:
     """For each pool, the seat of the character who rolls it, unless the roll is kept from it."""
 
     def asked(roller: str | None) -> str | None:
         seat = seated.get(roller or "")
-        sees = seat and as_seen(request, view.through(Audience(seat=seat)), secret=secret)
+        sees = seat and view.through(Audience(seat=seat)).projection.roll(request)
         return seat if sees else None
 
-    return tuple(map(asked, rollers(request)))
+    return tuple(map(asked, request.rollers))
 
 
 class Asked:
@@ -59,7 +47,7 @@ class Asked:
     def __init__(self, command: OpenCommand, asker: Asker, view: View, *, alone: bool) -> None:
         self._command, self._asker = command, asker
         self._throw = throw = command.throws[-1]
-        self._seen = as_seen(throw.request, view, secret=command.secret)
+        self._seen = view.projection.roll(throw.request)
         self._is_owner = asker.seat is not None and asker.seat == command.asker.seat
         self._speaks_for_all = asker.has_gm_powers or (alone and self._is_owner)
         self.own = [pool for pool in throw.missing() if self._throws(pool)]
@@ -92,6 +80,7 @@ class Asked:
             waiting_for=waiting_for,
             roll=self._roll(),
             given=tuple(map(str, command.throws[:-1])) if is_gm else (),
+            draft=command.draft if is_gm else "",
         )
 
     def _roll(self) -> Roll | None:
@@ -100,10 +89,14 @@ class Asked:
             return None
         pools = tuple(
             Pool(owner, size, self._command.seats[at], throw.shown(at), at in self.own)
-            for at, (owner, size) in enumerate(zip(rollers(seen), seen.pools, strict=False))
+            for at, (owner, size) in enumerate(zip(seen.rollers, seen.pools, strict=False))
             if is_gm or self._throws(at)
         )
-        return Roll(seen.label, seen.who, seen.sides, pools, seen.meanings)
+        results = seen.results if self._is_all_theirs() else None
+        return Roll(seen.label, seen.who, seen.sides, pools, seen.meanings, results)
+
+    def _is_all_theirs(self) -> bool:
+        return len(self.own) == sum(map(bool, self._throw.request.pools))
 
     def _prompt(self, waiting_for: tuple[str, ...]) -> str:
         seen = self._seen
@@ -114,9 +107,9 @@ class Asked:
             return "The other dice are not yours to give: auto, or cancel?"
         if seen is None or not all(seen.pools[pool] for pool in self.own):
             return "Dice for a roll that the players may not see?"
-        attacker, *defender = rollers(seen)
+        attacker, *defender = seen.rollers
         whose = f"{attacker}'s " if attacker and defender and attacker != seen.who else ""
-        if len(self.own) == sum(map(bool, self._throw.request.pools)):
+        if self._is_all_theirs():
             asked = f"{whose}{seen}"
         else:
             asked = f"{whose}{seen.label}: {self._one_pool(seen, self.own[0])}"
@@ -126,7 +119,7 @@ class Asked:
         return f"{asked} (asked of {wording.joined(others)})?" if others else f"{asked}?"
 
     def _one_pool(self, seen: RollRequest, pool: int) -> str:
-        size, owner = seen.pools[pool], rollers(seen)[pool]
+        size, owner = seen.pools[pool], seen.rollers[pool]
         dice = wording.dice(size) if seen.sides == 6 else f"{size}d{seen.sides}"
         return f"{owner}'s {dice}" if owner else dice
 
@@ -135,18 +128,27 @@ class Asked:
         throw, request = self._throw, self._throw.request
         if text in ("auto", AUTO_REST):
             return Throw(request, throw.pools | dict.fromkeys(self.open))
-        roll = parse_roll(text)
-        if not isinstance(roll, tuple):
-            given = Throw.of(request, roll)
-        elif len(roll) == 1 and self.own:
-            given = Throw(request, {self.own[0]: roll[0]})
-        else:
-            given = Throw(request, dict(enumerate(roll)))
+        given = self._read(text)
         self._check(given)
         if given.called is not None:
             return given
         taken = {pool: faces for pool, faces in given.pools.items() if pool in self.open}
         return Throw(request, throw.pools | taken)
+
+    def _read(self, text: str) -> Throw:
+        """The whole roll if the text can be that, and else the first pool that is asked of them."""
+        request = self._throw.request
+        if self._is_all_theirs():
+            with suppress(Refused):
+                return Throw.of(request, read_answer(request, text))
+        if len(self.own) == 2 and (both := _RUN_TOGETHER.fullmatch(text)):
+            text = f"{both[1]} vs {both[2]}"  # It does not fit, and the refusal should say how.
+        roll = request.separated(parse_roll(text))
+        if isinstance(roll, Result):
+            return Throw.of(request, roll)
+        if len(roll) == 1 and self.own:
+            return Throw(request, {self.own[0]: roll[0]})
+        return Throw(request, dict(enumerate(roll)))
 
     def _check(self, given: Throw) -> None:
         request = given.request

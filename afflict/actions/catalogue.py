@@ -71,22 +71,29 @@ ACTIONS: dict[str, type[Action]] = {
 
 def allowed_actions(asker: Asker, *, files: bool = False) -> dict[str, type[Action]]:
     usable = (each for each in ACTIONS.values() if files or not each.needs_files)
-    return {action.verb: action for action in usable if may_ask(asker, action)}
+    return {action.verb: action for action in usable if may_ask(asker, action, holds_file=files)}
 
 
 def allowed_verbs(asker: Asker, ruleset: AnyRuleset) -> list[str]:
     return sorted({*allowed_commands(asker, ruleset), *allowed_actions(asker)})
 
 
+def with_whole_verb(line: str, ruleset: AnyRuleset) -> str:
+    """A line whose verb may be a short form, with that verb in full."""
+    first, space, rest = line.strip().partition(" ")
+    if first == "?":
+        return f"{Help.verb}{space}{rest}"
+    return ruleset.language.whole_verb(line, ACTIONS)
+
+
 def verb_of(line: str, ruleset: AnyRuleset, *, short_forms: bool = True) -> str:
     """The line's verb in full, or nothing for a blank line. Raises if there is no such verb."""
-    typed = tidy(line).partition(" ")[0].lower()
-    known = sorted({*verbs(ruleset), *ACTIONS})
-    if not typed or typed in known:
-        return typed
-    if typed == "?":
-        return Help.verb
-    raise unknown("command", typed, known)
+    whole = with_whole_verb(line, ruleset) if short_forms else line
+    verb = tidy(whole).partition(" ")[0].lower()
+    known = {*verbs(ruleset), *ACTIONS}
+    if verb and verb not in known:
+        raise unknown("command", verb, sorted(known))
+    return verb
 
 
 def action_for(verb: str, ruleset: AnyRuleset) -> type[Action] | None:
@@ -101,7 +108,7 @@ def writes(line: str, ruleset: AnyRuleset) -> bool:
     except Refused:
         return False
     action = action_for(verb, ruleset)
-    return action.writes if action else verb in ruleset.language.commands
+    return action.writes if action else verb not in ("", "expect")
 
 
 def _commands(asker: Asker, ruleset: AnyRuleset) -> list[Line]:

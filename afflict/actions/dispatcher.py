@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from afflict.actions.action import Action, Conditions, Context, as_a_line, read_arguments
 from afflict.actions.asker import Asker
-from afflict.actions.catalogue import Manner, action_for, verb_of
-from afflict.actions.disputes import Amend
+from afflict.actions.catalogue import Manner, action_for, verb_of, with_whole_verb
+from afflict.actions.disputes import Amend, Branches
 from afflict.actions.memory import Memory, OpenAmend, OpenCommand, Unfinished
 from afflict.actions.outcomes import Outcome, Question, Refusal, Reply, refusal_of
 from afflict.actions.permissions import allowed_commands, forbidden, may_ask
@@ -66,7 +66,7 @@ class Dispatcher:
         `expected_branch`, a write is refused if play has moved on.
         """
         sent = line if isinstance(line, str) else ""
-        request = Unfinished(asker=asker, sent=sent, conditions=conditions, brief=brief, full=full)
+        request = Unfinished(asker=asker, sent=sent, conditions=conditions, short_forms=short_forms, brief=brief, full=full)
         if asker.seat is not None and (request_id := conditions.get("request_id")):
             # Each seat has ids of its own, so that it can neither try nor use up another's.
             conditions["request_id"] = sha256(f"{asker.seat}\0{request_id}".encode()).hexdigest()
@@ -75,7 +75,8 @@ class Dispatcher:
             if isinstance(line, Action):
                 return self._act(request, line, ask=ask)
             ruleset = self.campaign.ruleset
-            verb = verb_of(line, ruleset, short_forms=short_forms)
+            request.sent = with_whole_verb(line, ruleset) if short_forms else line
+            verb = verb_of(request.sent, ruleset, short_forms=False)
             if not verb:
                 raise Malformed("there is no command on this line")
             if action := action_for(verb, ruleset):
@@ -83,10 +84,10 @@ class Dispatcher:
             if verb not in allowed_commands(asker, ruleset):
                 raise forbidden(asker)
             if verb == "expect":
-                return self._check(asker, line)
+                return self._check(asker, request.sent)
             command = OpenCommand(
                 asker=asker,
-                sent=line,
+                sent=request.sent,
                 conditions=conditions,
                 brief=brief,
                 full=full,
@@ -162,9 +163,12 @@ class Dispatcher:
             expect.check_line(view.ruleset, view.state(), line, _no_rehearsal)
         return Reply((Line("That holds.", depth=0),), value={"holds": True})
 
+    def _may_ask(self, asker: Asker, kind: type[Action]) -> bool:
+        return may_ask(asker, kind, holds_file=self._folder is not None)
+
     def _act_on_line(self, request: Unfinished, kind: type[Action], *, ask: bool) -> Outcome:
         asker = request.asker
-        if not may_ask(asker, kind):
+        if not self._may_ask(asker, kind):
             raise forbidden(asker)
         values = read_arguments(tidy(request.sent).partition(" ")[2], kind, Manner)
         manner = Manner(
@@ -174,6 +178,8 @@ class Dispatcher:
             if not asker.has_gm_powers:
                 raise forbidden(asker)
             request.asker = Asker.of(player=True, seat=manner.seat, author=asker.author)
+        if manner.branch and not self._may_ask(asker, Branches):
+            raise forbidden(asker)
         if manner.branch and kind.writes:
             raise Malformed(f"switch to that branch first; `{kind.verb}` takes no --branch here")
         request.full = request.full or manner.full
@@ -186,13 +192,13 @@ class Dispatcher:
         self, request: Unfinished, action: Action, *, ask: bool, branch: str | None = None
     ) -> Outcome:
         asker, campaign = request.asker, self.campaign
-        if not may_ask(asker, type(action)):
+        if not self._may_ask(asker, type(action)):
             raise forbidden(asker)
         view = campaign.view_for(asker.audience)
         if branch:
             view = view.alongside(branch)[1]
         context = Context(
-            campaign, view, asker, request.conditions, self._folder, request.full, self._spell
+            campaign, view, asker, request.conditions, self._folder, request.full, self._spell, request.short_forms
         )
         try:
             reply = action.run(context)

@@ -122,7 +122,7 @@ class Switch(Action):
 class Branches(Action):
     """List the branches as a tree, with the latest switches. A star marks the current one."""
 
-    public = True
+    public = reads_branches = True
     examples = ("branches",)
 
     def run(self, context: Context) -> Reply:
@@ -137,7 +137,7 @@ class Diff(Action):
     one's, it compares the current branch with the one that it was made from.
     """
 
-    public = True
+    public = reads_branches = True
     examples = ("diff main fair", "diff fair")
     a: Annotated[str | None, Word("A")] = None
     b: Annotated[str | None, Word("B")] = None

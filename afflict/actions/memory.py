@@ -31,6 +31,7 @@ class Unfinished(Struct, kw_only=True, eq=False):
     sent: str
     """The line as it came."""
     conditions: Conditions
+    short_forms: bool = False
     brief: bool = False
     full: bool = False
     token: str = field(default_factory=new_token)
@@ -40,7 +41,6 @@ class Unfinished(Struct, kw_only=True, eq=False):
 class OpenCommand(Unfinished, kw_only=True):
     alone: bool = False
     """Whether nobody but its asker can be asked for dice."""
-    short_forms: bool = False
     line: str = ""
     """The command, spelled out and without dice."""
     branch: str = ""
@@ -50,7 +50,8 @@ class OpenCommand(Unfinished, kw_only=True):
     """Its rolls so far. The last is the one that is asked for."""
     seats: tuple[str | None, ...] = ()
     """For each pool of that roll: the seat that is asked for it, or None where the GM is."""
-    secret: bool = False
+    draft: str = ""
+    """What `back` took back."""
     to_seed: set[str | None] = set()
     played: tuple[str, int] | None = None
     """The branch and the number of its entry, once it has one."""

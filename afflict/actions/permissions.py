@@ -4,8 +4,12 @@ from afflict.actions.action import Action
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden
 from afflict.engine.language.kinds import NAME, ListOf
-from afflict.engine.language.parser import split_rolls
-from afflict.engine.language.words import quoted, split_pair, unquoted
+from afflict.engine.language.parser import HIT, split_rolls
+from afflict.engine.language.nicknames import with_known_names_quoted
+from afflict.engine.language.own_attacks import attacks_of
+from afflict.engine.language.refusals import only_beginning
+from afflict.events.state import Character, Seat
+from afflict.engine.language.words import quoted, split_pair, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.wording import folded, listed
@@ -22,11 +26,12 @@ def allowed_commands(asker: Asker, ruleset: AnyRuleset) -> list[str]:
         return verbs(ruleset)
     if asker.seat is None:
         return []
-    return sorted({"hit", ruleset.attack, "next", *SPEAKING}.intersection(verbs(ruleset)))
+    return sorted({HIT, ruleset.attack, "next", *SPEAKING}.intersection(verbs(ruleset)))
 
 
-def may_ask(asker: Asker, action: type[Action]) -> bool:
-    return asker.has_gm_powers or action.public
+def may_ask(asker: Asker, action: type[Action], *, holds_file: bool) -> bool:
+    """Other branches are the GM's what-ifs, which a player sees only at the GM's own machine."""
+    return asker.has_gm_powers or (action.public and (holds_file or not action.reads_branches))
 
 
 def forbidden(asker: Asker) -> Forbidden:
@@ -36,52 +41,57 @@ def forbidden(asker: Asker) -> Forbidden:
     return Forbidden("only the GM may do that; `help` lists what a seat may do")
 
 
-def characters_of(seat: str | None, state: AnyState) -> tuple[str, ...]:
-    found = (names for name, names in state.seats.items() if folded(name) == seat)
-    return tuple(next(found, ()))
-
-
-def author_for(asker: Asker, view: View) -> str | None:
+def author_for(asker: Asker, state: AnyState) -> str | None:
     """A seat writes under the name that it was given, and no other."""
     if asker.seat is None:
         return asker.author
     if asker.author is not None and folded(asker.author) != asker.seat:
         raise Forbidden("a seat writes under its own name, and cannot name another author")
-    return next((name for name in view.state().seats if folded(name) == asker.seat), asker.seat)
+    return _seat_of(asker, state).name
 
 
-def permitted_line(asker: Asker, line: str, view: View) -> str:
-    """The command, without dice, that a seat's line stands for. Raises if it may not be played.
+def _seat_of(asker: Asker, state: AnyState) -> Seat:
+    if asker.seat not in state.seats:
+        raise Forbidden("there is no such seat at this table; ask the GM")
+    return state.seats[asker.seat]
+
+
+def permitted_line(asker: Asker, line: str, view: View, *, short_forms: bool) -> tuple[str, str]:
+    """The command that a seat's line stands for, and its dice. Raises if it may not be played.
 
     It is read against the seat's own view, in which someone hidden is as unknown as a stranger.
     """
-    verb = line.partition(" ")[0].lower()
+    verb, _, rest = tidy(line).partition(" ")
+    verb, state = verb.lower(), view.state()
+    seat = _seat_of(asker, state)
     if verb not in allowed_commands(asker, view.ruleset):
         raise forbidden(asker)
     if verb in SPEAKING:
-        return line
-    state = view.state()
-    actor = state.combat.turn if state.combat else None
-    if actor is None or actor not in characters_of(asker.seat, state):
+        return line, ""
+    if state.combat is None or state.combat.turn not in seat.characters:
         raise Forbidden("it is not your turn")
-    words = split_rolls(line)[0][1:]
+    words, rolls = split_rolls(with_known_names_quoted(rest, state))
     if verb != "next":
-        return f"{verb} {_own_attack(words, actor, state)}"
+        actor = state.characters[state.combat.turn]
+        return f"{HIT} {_own_attack(words, actor, state, short_forms=short_forms)}", rolls
     if [word.lower() for word in words] not in ([], ["1"], ["up"]):
         raise Forbidden("a seat may end only its own turn: `next`, or `next up`")
-    return " ".join([verb, *words])
+    return " ".join([verb, *words]), rolls
 
 
-def _own_attack(words: list[str], actor: str, state: AnyState) -> str:
-    """Targets, one of the actor's own attacks, and nothing that would change it."""
-    attacks = {folded(name): name for name, text in state.characters[actor].attack.items() if text}
-    plain = [word for word in words if not split_pair(word)]
-    pairs = [(folded(key), folded(unquoted(v))) for key, v in filter(None, map(split_pair, words))]
+def _own_attack(words: list[str], actor: Character, state: AnyState, *, short_forms: bool) -> str:
+    """Targets in sight, one of the actor's own attacks, and nothing that would change it."""
+    attacks = list(attacks_of(actor))
     if not attacks:
-        raise Forbidden(f"{actor} has no attacks of their own; ask the GM")
-    chosen = folded(unquoted(plain[1])) if plain[1:] else next(iter(attacks))
-    if not plain or plain[2:] or chosen not in attacks or set(pairs) - {("by", folded(actor))}:
-        names = listed(map(quoted, attacks.values()))
-        raise Forbidden(f"a seat may name only targets and one of {actor}'s attacks: {names}")
-    targets = _TARGETS.show(_TARGETS.parse(plain[0], state))
-    return f"{targets} {quoted(attacks[chosen])} by={quoted(actor)}"
+        raise Forbidden(f"{actor.name} has no attacks of their own; ask the GM")
+    plain = [word for word in words if not split_pair(word)]
+    pairs = {(folded(key), folded(unquoted(v))) for key, v in filter(None, map(split_pair, words))}
+    chosen = folded(unquoted(plain[1])) if plain[1:] else attacks[0]
+    if short_forms:
+        chosen = only_beginning("attack", chosen, attacks) or chosen
+    if len(plain) not in (1, 2) or chosen not in attacks or pairs - {("by", folded(actor.name))}:
+        names = listed(map(quoted, attacks))
+        raise Forbidden(f"a seat may name only targets and one of {actor.name}'s attacks: {names}")
+    # A group is spelled out here, since its name could reach a hidden member.
+    targets = _TARGETS.spell_out(plain[0], state) if short_forms else plain[0]
+    return f"{_TARGETS.show(_TARGETS.parse(targets, state))} {quoted(chosen)}"

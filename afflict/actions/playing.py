@@ -36,53 +36,45 @@ class Attempt:
         self.dice = GivenDice("", self.seats_asked, manual=False)
 
     def submit(self) -> Entry:
-        command = self._command
-        return self._campaign.submit(
-            command.sent,
-            author=author_for(command.asker, self._campaign.view()),
-            read=self._read,
-            request_id=command.conditions.get("request_id"),
-            expected_head=None if command.line else command.conditions.get("expected_head"),
-        )
+        command, campaign = self._command, self._campaign
+        conditions = command.conditions.copy()
+        if command.line:  # It is under way, and `_check_still_meant` looks after it now.
+            conditions["expected_head"] = conditions["expected_branch"] = None
+        asker = command.asker
+        author = author_for(asker, campaign.view().state()) if asker.seat else asker.author
+        return campaign.submit(command.sent, author=author, read=self._read, **conditions)
 
     def _read(self, sent: str, state: AnyState) -> tuple[Parsed, TypedDice]:
         command, campaign, rolls = self._command, self._campaign, self._rolls
         turn = (state.rounds, state.combat.turn) if state.combat else None
         if command.line:
             self._check_still_meant(turn)
+            parsed = campaign.ruleset.language.parse(command.line, state)
         else:
-            expected = command.conditions.get("expected_branch")
-            if expected is not None and folded(expected) != folded(campaign.branch):
-                raise StaleHead("play has moved to another branch")
-            command.line, typed = self._spelled(sent, state)
-            command.branch, command.turn = campaign.branch, turn
-            rolls = "; ".join(filter(None, [typed.removesuffix(";"), rolls]))
-        parsed = campaign.ruleset.language.parse(command.line, state)
-        command.secret = bool(getattr(parsed.command, "secret", False))
-        seats = getattr(state, "seats", {})
-        self._seated = {name: seat for seat, names in seats.items() for name in names}
+            parsed = self._first_reading(sent, state)
+            command.line, command.branch, command.turn = parsed.text, campaign.branch, turn
+            rolls = "; ".join(filter(None, [parsed.rolls.removesuffix(";"), rolls]))
+        seats = state.seats.values()
+        self._seated = {name: seat.name for seat in seats for name in seat.characters}
         self.dice = self._dice(rolls, manual=state.manual_dice)
         return parsed, self.dice
 
-    def _spelled(self, sent: str, state: AnyState) -> tuple[str, str]:
-        """The command in full, as this asker may play it, and the dice on its line."""
+    def _first_reading(self, line: str, state: AnyState) -> Parsed:
         command, ruleset = self._command, self._campaign.ruleset
-        asker, line = command.asker, tidy(sent)
-        if not asker.has_gm_powers and asker.seat is None:
-            raise forbidden(asker)
-        rolls = ""
-        if ruleset.language.grammar(line.partition(" ")[0].lower()).free_text:
-            line = sent
-            if self._rolls:
-                raise Malformed("this command takes no dice")
-        else:
-            words, rolls = split_rolls(line)
-            line = " ".join(words)
-        if asker.seat is not None:
-            line = permitted_line(asker, line, self._campaign.view_for(asker.audience))
-        elif self._folder:
+        asker, short, language = command.asker, command.short_forms, ruleset.language
+        if self._rolls and language.grammar(tidy(line).partition(" ")[0].lower()).free_text:
+            raise Malformed("this command takes no dice")
+        if asker.has_gm_powers and self._folder:
             line = with_rule_file(line, ruleset, self._folder)
-        return line, rolls
+        if asker.audience.is_gm:
+            return language.parse(line, state, short=short)
+        view = self._campaign.view_for(asker.audience)
+        if asker.has_gm_powers:
+            # With the players watching, a short form must not be finished by a hidden name.
+            return language.parse(language.spell_out(line, view.state()) if short else line, state)
+        line, rolls = permitted_line(asker, line, view, short_forms=short)
+        parsed = language.parse(line, state)
+        return parsed._replace(rolls=rolls or parsed.rolls)
 
     def _check_still_meant(self, turn: tuple[int, str] | None) -> None:
         command = self._command
@@ -107,7 +99,7 @@ class Attempt:
 
     def _seats_asked(self, request: RollRequest) -> tuple[str | None, ...]:
         view = self._campaign.view()
-        return seats_asked(request, view, self._seated, secret=self._command.secret)
+        return seats_asked(request, view, self._seated)
 
 
 class Playing:
@@ -159,6 +151,7 @@ class Playing:
             raise Forbidden("a seat gives only the dice that it is asked for, one roll at a time")
         before = command.throws, command.to_seed
         command.throws = [*command.throws[:-1], asked.answered(first.strip())]
+        command.draft = ""
         if text == AUTO_REST:
             command.to_seed = {*command.to_seed, None if command.alone else asker.seat}
         try:
@@ -198,12 +191,12 @@ class Playing:
         *earlier, taken = throws
         command.throws, command.to_seed = [*earlier, Throw(taken.request)], set()
         command.token = new_token()
+        command.draft = str(taken).replace(" vs …", "").replace("…", "auto")
         outcome = self._go_on(command, asker, "", ask=True)
         if isinstance(outcome, Reply) or not (asker.audience.is_gm or asker.seat):
             return outcome
         remark = Line(f"Taken back: {taken}.", "quiet", 0)
-        draft = str(taken).replace(" vs …", "").replace("…", "auto")
-        return replace(outcome, draft=draft, remarks=(*outcome.remarks, remark))
+        return replace(outcome, remarks=(*outcome.remarks, remark))
 
     def _given_up(self, command: OpenCommand, asker: Asker, cause: str) -> Cancelled:
         self._memory.close(command)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from afflict.actions.outcomes import Forbidden
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, show_roll
+from afflict.engine.language.requests import Result
 from afflict.engine.language.refusals import BadDice, RollNeeded
 
 Faces = tuple[int, ...] | None
@@ -19,13 +20,13 @@ class Throw(Struct):
 
     request: RollRequest
     pools: dict[int, Faces] = {}
-    called: TypedRoll | None = None
+    called: Result | None = None
     """The result, where it was called out in place of the faces."""
 
     @classmethod
     def of(cls, request: RollRequest, roll: TypedRoll) -> "Throw":
         """A whole roll. The sides that it leaves out come from the seed."""
-        if not isinstance(roll, tuple):
+        if isinstance(roll, Result):
             return cls(request, called=roll)
         count = len(request.pools)
         return cls(request, dict(enumerate((*roll, *[None] * count)[:count])))
@@ -132,7 +133,7 @@ class SeatDice(GivenDice):
 
     def _from_the_line(self, request: RollRequest) -> Throw:
         line, seats = self._line, self._seats_of(request)
-        roll = line.rolls[line.used]
+        roll = request.separated(line.rolls[line.used])
         line.used += 1
         throw = Throw.of(request, roll)
         typed = throw.typed()
@@ -167,4 +168,4 @@ class SeatDice(GivenDice):
 
 
 def _has_dice(roll: TypedRoll) -> bool:
-    return not isinstance(roll, tuple) or any(faces is not None for faces in roll)
+    return isinstance(roll, Result) or any(faces is not None for faces in roll)
