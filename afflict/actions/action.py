@@ -11,9 +11,9 @@ from msgspec import Struct
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden, Reply
 from afflict.campaign import Campaign
+from afflict.engine.language.kinds import NAME
 from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.language.words import quoted, unquoted
-from afflict.engine.language.kinds import NAME
 from afflict.events.event import Frozen
 from afflict.reading.view import View
 
@@ -98,6 +98,10 @@ class Action(Frozen):
 
     def run(self, context: Context) -> Reply:
         raise NotImplementedError
+
+    def played(self) -> str:
+        """What it plays on the whole state, if anything. Its errors may then name the hidden."""
+        return ""
 
     @classmethod
     def summary(cls) -> str:

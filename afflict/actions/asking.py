@@ -8,8 +8,8 @@ from afflict.actions.memory import OpenCommand
 from afflict.actions.outcomes import Forbidden, Pool, Question, Roll
 from afflict.actions.throws import NOT_YOURS, Throw
 from afflict.engine.dice import AUTO_REST, RollRequest, parse_roll, read_answer
-from afflict.engine.language.requests import Result
 from afflict.engine.language.refusals import BadDice, Refused
+from afflict.engine.language.requests import Result
 from afflict.events import wording
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience

@@ -12,14 +12,14 @@ from afflict.actions.asker import Asker
 from afflict.actions.catalogue import Manner, action_for, verb_of, with_whole_verb
 from afflict.actions.disputes import Amend, Branches
 from afflict.actions.memory import Memory, OpenAmend, OpenCommand, Unfinished
-from afflict.actions.outcomes import Outcome, Question, Refusal, Reply, refusal_of
+from afflict.actions.outcomes import Outcome, Question, Refusal, Reply, as_shown, refusal_of
 from afflict.actions.permissions import allowed_commands, forbidden, may_ask
 from afflict.actions.playing import Playing
 from afflict.actions.settling import question_about, settled
 from afflict.amend.conflicts import Unsettled
 from afflict.campaign import Campaign
 from afflict.engine import expect
-from afflict.engine.language.refusals import Malformed, StaleHead
+from afflict.engine.language.refusals import ExpectationFailed, Malformed, Refused, StaleHead
 from afflict.engine.language.words import tidy
 from afflict.events.errors import AfflictError, LogError
 from afflict.reading.audience import Audience
@@ -66,7 +66,14 @@ class Dispatcher:
         `expected_branch`, a write is refused if play has moved on.
         """
         sent = line if isinstance(line, str) else ""
-        request = Unfinished(asker=asker, sent=sent, conditions=conditions, short_forms=short_forms, brief=brief, full=full)
+        request = Unfinished(
+            asker=asker,
+            sent=sent,
+            conditions=conditions,
+            short_forms=short_forms,
+            brief=brief,
+            full=full,
+        )
         if asker.seat is not None and (request_id := conditions.get("request_id")):
             # Each seat has ids of its own, so that it can neither try nor use up another's.
             conditions["request_id"] = sha256(f"{asker.seat}\0{request_id}".encode()).hexdigest()
@@ -97,7 +104,7 @@ class Dispatcher:
             with self.campaign.lock:
                 return self._playing.begin(command, rolls, ask=ask)
 
-        return self._guarded(asker, sent, carry_out)
+        return self._guarded(asker, carry_out)
 
     def answer(self, asker: Asker, question_id: str, text: str) -> Outcome:
         """Answer a question. After a refusal it stays open, unless that is of kind `cancelled`."""
@@ -117,7 +124,7 @@ class Dispatcher:
                 self.memory.note((question_id, asker, text), request)
                 return outcome
 
-        return self._guarded(asker, "", carry_out)
+        return self._guarded(asker, carry_out)
 
     def questions(self, asker: Asker) -> list[Question]:
         """The open questions that someone can answer or is waiting on, oldest first."""
@@ -135,20 +142,20 @@ class Dispatcher:
                     found.append((request, asked.question()))
         return {question.id: (request, question) for request, question in found}
 
-    def _guarded(self, asker: Asker, said: str, carry_out: Callable[[], Outcome]) -> Outcome:
+    def _guarded(self, asker: Asker, carry_out: Callable[[], Outcome]) -> Outcome:
         try:
             if asker.seat is not None:
                 with self.campaign.lock:
                     self.memory.charge(asker.seat)
             return carry_out()
         except AfflictError as error:
-            return self._refusal(error, asker.audience, said)
+            return self._refusal(error, asker.audience)
 
-    def _refusal(self, error: AfflictError, audience: Audience, said: str) -> Refusal:
+    def _refusal(self, error: AfflictError, audience: Audience) -> Refusal:
         if audience.is_gm:
             return refusal_of(error)
         try:
-            return refusal_of(error, self.campaign.view_for(audience), said)
+            return refusal_of(error, self.campaign.view_for(audience))
         except LogError:
             return refusal_of(LogError("the log cannot be read; the GM can see why"))
         except AfflictError as no_view:
@@ -198,7 +205,14 @@ class Dispatcher:
         if branch:
             view = view.alongside(branch)[1]
         context = Context(
-            campaign, view, asker, request.conditions, self._folder, request.full, self._spell, request.short_forms
+            campaign,
+            view,
+            asker,
+            request.conditions,
+            self._folder,
+            request.full,
+            self._spell,
+            request.short_forms,
         )
         try:
             reply = action.run(context)
@@ -206,6 +220,8 @@ class Dispatcher:
             if not (ask and isinstance(action, Amend)):
                 raise
             return self._ask_to_settle(request, action, unsettled)
+        except (Refused, ExpectationFailed) as error:
+            raise as_shown(error, view, action.played()) from None
         with campaign.lock:
             self.memory.close(request)
         return reply

@@ -50,6 +50,9 @@ class Amend(Action):
         False
     )
 
+    def played(self) -> str:
+        return self.command or ""
+
     def run(self, context: Context) -> Reply:
         campaign, command = context.campaign, self.command
         if command and context.folder:

@@ -24,6 +24,9 @@ class Load(Action):
     content: bytes | None = None
     """The file's bytes, where the caller has read them. Then no file is opened."""
 
+    def played(self) -> str:
+        return self.verb
+
     def run(self, context: Context) -> Reply:
         from afflict.script import MOST_LOADED_BYTES, load
 

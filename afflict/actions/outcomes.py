@@ -20,6 +20,10 @@ class TooFast(refusals.Refused):
     """A seat has sent more than its share of requests."""
 
 
+class Misfit(refusals.BadDice):
+    """Someone's own dice do not fit their roll."""
+
+
 class Cancelled(refusals.Refused):
     """A command was left unfinished."""
 
@@ -137,7 +141,7 @@ _KINDS: dict[type, str] = {
 
 def as_shown(error: AfflictError, view: View, said: str = "") -> AfflictError:
     """An error without what the view's audience may not learn. `said` is what led to it."""
-    if isinstance(error, Forbidden | TooFast | Cancelled):
+    if isinstance(error, Forbidden | TooFast | Misfit | Cancelled):
         return error  # These are worded from what the asker may see.
     return view.projection.error(error, said)
 

@@ -4,14 +4,14 @@ from afflict.actions.action import Action
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden
 from afflict.engine.language.kinds import NAME, ListOf
-from afflict.engine.language.parser import HIT, split_rolls
 from afflict.engine.language.nicknames import with_known_names_quoted
 from afflict.engine.language.own_attacks import attacks_of
+from afflict.engine.language.parser import HIT, split_rolls
 from afflict.engine.language.refusals import only_beginning
-from afflict.events.state import Character, Seat
 from afflict.engine.language.words import quoted, split_pair, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
+from afflict.events.state import Character, Seat
 from afflict.events.wording import folded, listed
 from afflict.help import verbs
 from afflict.reading.view import View

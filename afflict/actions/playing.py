@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from afflict.actions.asker import Asker
 from afflict.actions.asking import Asked, seats_asked
 from afflict.actions.memory import Memory, OpenCommand, new_token
-from afflict.actions.outcomes import Cancelled, Forbidden, Question, Reply
-from afflict.actions.permissions import author_for, forbidden, permitted_line
+from afflict.actions.outcomes import Cancelled, Forbidden, Question, Reply, as_shown
+from afflict.actions.permissions import author_for, permitted_line
 from afflict.actions.throws import GivenDice, SeatDice, Throw
 from afflict.campaign import Campaign
 from afflict.engine.dice import AUTO_REST, RollRequest, TypedDice
-from afflict.engine.language.parser import Parsed, split_rolls
-from afflict.engine.language.refusals import Malformed, RollNeeded, StaleHead, shortened
+from afflict.engine.language.parser import Parsed
+from afflict.engine.language.refusals import Malformed, Refused, RollNeeded, StaleHead, shortened
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState
@@ -31,6 +31,8 @@ class Attempt:
         self, campaign: Campaign, command: OpenCommand, rolls: str, folder: Path | None
     ) -> None:
         self._campaign, self._command, self._rolls, self._folder = campaign, command, rolls, folder
+        self.said = ""
+        """The line, once it is read against the whole state, so that its errors need care."""
         self._seated: dict[str, str] = {}
         self.seats_asked = cache(self._seats_asked)
         self.dice = GivenDice("", self.seats_asked, manual=False)
@@ -49,6 +51,7 @@ class Attempt:
         turn = (state.rounds, state.combat.turn) if state.combat else None
         if command.line:
             self._check_still_meant(turn)
+            self.said = command.line
             parsed = campaign.ruleset.language.parse(command.line, state)
         else:
             parsed = self._first_reading(sent, state)
@@ -71,10 +74,11 @@ class Attempt:
         view = self._campaign.view_for(asker.audience)
         if asker.has_gm_powers:
             # With the players watching, a short form must not be finished by a hidden name.
-            return language.parse(language.spell_out(line, view.state()) if short else line, state)
+            self.said = language.spell_out(line, view.state()) if short else line
+            return language.parse(self.said, state)
         line, rolls = permitted_line(asker, line, view, short_forms=short)
-        parsed = language.parse(line, state)
-        return parsed._replace(rolls=rolls or parsed.rolls)
+        self.said = f"{line} rolls {rolls}" if rolls else line
+        return language.parse(self.said, state)
 
     def _check_still_meant(self, turn: tuple[int, str] | None) -> None:
         command = self._command
@@ -179,6 +183,9 @@ class Playing:
             self._memory.keep(command)
             question = self.asked(command, asker).question()
             return replace(question, remarks=_set_aside(dice.unused, asker))
+        except Refused as refusal:
+            view = self._campaign.view_for(asker.audience)
+            raise as_shown(refusal, view, attempt.said) from None
         command.played = entry.branch, entry.number
         self._memory.close(command)
         return self._reply(command, asker, entry, _set_aside(attempt.dice.unused, asker))

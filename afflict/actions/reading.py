@@ -33,7 +33,11 @@ class Show(Action):
     def run(self, context: Context) -> Reply:
         view = context.view
         state, sheets = state_at(view, self.at), view.sheets(self.at)
-        names = [view.name(context.whole_name(self.name), state)] if self.name else list(state.characters)
+        names = (
+            [view.name(context.whole_name(self.name), state)]
+            if self.name
+            else list(state.characters)
+        )
         for part in ("characters", "timers"):
             sheets[part] = {name: sheets[part][name] for name in names if name in sheets[part]}
         lines = [Line(f"At {moment(state)}:", "summary", 0)]
@@ -72,7 +76,13 @@ class Why(Action):
     def run(self, context: Context) -> Reply:
         from afflict.why import why
 
-        found = why(context.view, context.whole_name(self.name), self.key, at=self.at, everything=self.everything)
+        found = why(
+            context.view,
+            context.whole_name(self.name),
+            self.key,
+            at=self.at,
+            everything=self.everything,
+        )
         return Reply(tuple(found.lines()), value=found)
 
 
@@ -90,7 +100,9 @@ class Forecast(Action):
     def run(self, context: Context) -> Reply:
         from afflict.forecast import forecast
 
-        coming = forecast(context.view, self.name and context.whole_name(self.name), at=self.at, over=self.over)
+        coming = forecast(
+            context.view, self.name and context.whole_name(self.name), at=self.at, over=self.over
+        )
         return Reply(tuple(coming.lines()), value=coming)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from afflict.actions.outcomes import Forbidden
+from afflict.actions.outcomes import Forbidden, Misfit
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll, show_roll
+from afflict.engine.language.refusals import RollNeeded
 from afflict.engine.language.requests import Result
-from afflict.engine.language.refusals import BadDice, RollNeeded
 
 Faces = tuple[int, ...] | None
 """A pool's faces, or None for `auto`."""
@@ -140,7 +140,7 @@ class SeatDice(GivenDice):
         if any(pool >= len(seats) or seats[pool] != self.seat for pool in typed):
             raise Forbidden(NOT_YOURS)
         if problem := request.misfit(roll):
-            raise BadDice(f"roll {line.used}: {problem}")
+            raise Misfit(f"roll {line.used}: {problem}")
         seeded = [pool for pool, size in enumerate(request.pools) if size and pool not in typed]
         if seeded:
             self._let_the_seed_in()

@@ -1,0 +1,1 @@
+"""afflict in Discord. It draws the dispatcher's outcomes as messages, and holds no rule."""
