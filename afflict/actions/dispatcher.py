@@ -116,7 +116,7 @@ class Dispatcher:
                     return self._playing.as_it_stands(heard, asker)
                 request = self._asked(asker).get(question_id, (None,))[0]
                 if isinstance(request, OpenAmend):
-                    action = settled(request, text, self.memory)
+                    action = settled(request, text, self.memory, self.campaign.ruleset)
                     return self._act(request, action, ask=True)
                 if not isinstance(request, OpenCommand):
                     raise StaleHead("that question is no longer open, so this answer was not used")
@@ -203,7 +203,7 @@ class Dispatcher:
             raise forbidden(asker)
         view = campaign.view_for(asker.audience)
         if branch:
-            view = view.alongside(branch)[1]
+            view = view.on(branch)
         context = Context(
             campaign,
             view,

@@ -6,7 +6,6 @@ from typing import Annotated
 from afflict import branching
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
-from afflict.actions.reading import Show
 from afflict.amend import amend
 from afflict.diff import MOST_CHANGES, compare
 from afflict.engine.language.refusals import Malformed, shortened
@@ -68,7 +67,8 @@ class Amend(Action):
             author=context.asker.author,
             settle=dict(map(_settlement, self.settle)),
             dry_run=self.dry_run,
-            player=not context.asker.audience.is_gm,
+            player=context.view.player,
+            **context.conditions,
         )
         advice = () if self.dry_run else _how_to_switch(context, amendment.branch)
         return Reply((*amendment.lines(full=context.full), *advice), value=amendment)
@@ -82,7 +82,7 @@ def _settlement(option: str) -> tuple[str, str]:
 
 
 def _how_to_switch(context: Context, name: str) -> Iterator[Line]:
-    current = context.view.projection.text(context.campaign.branches.current)
+    current = context.view.projection.branch(context.campaign.branches.current)
     switch = context.spell("switch", name)
     yield Line(f"Play is still on {current}. To go on from {name}: {switch}", "due", 0)
 
@@ -100,9 +100,14 @@ class Branch(Action):
 
     def run(self, context: Context) -> Reply:
         node = branching.branch(
-            context.campaign, self.name, self.at, reason=self.reason, author=context.asker.author
+            context.campaign,
+            self.name,
+            self.at,
+            reason=self.reason,
+            author=context.asker.author,
+            player=context.view.player,
+            **context.conditions,
         )
-        node = branching.projected(node, context.view.projection.text)
         made = Line(f"{node}.", "summary", 0)
         return Reply((made, *_how_to_switch(context, node.name)), value=node)
 
@@ -115,10 +120,14 @@ class Switch(Action):
     name: Annotated[str, Word("BRANCH")]
 
     def run(self, context: Context) -> Reply:
-        node = branching.switch(context.campaign, self.name, author=context.asker.author)
-        context.view = context.view.alongside(self.name)[1]
-        node = branching.projected(node, context.view.projection.text)
-        sheets = Show().run(context).lines
+        node = branching.switch(
+            context.campaign,
+            context.view.projection.branch_named(self.name),
+            author=context.asker.author,
+            player=context.view.player,
+            **context.conditions,
+        )
+        sheets = context.view.on(self.name).show()
         return Reply((Line(f"Now on {node}.", "summary", 0), *sheets), value=node)
 
 
@@ -129,7 +138,8 @@ class Branches(Action):
     examples = ("branches",)
 
     def run(self, context: Context) -> Reply:
-        tree = branching.tree(context.campaign, player=not context.view.audience.is_gm)
+        view = context.view
+        tree = branching.tree(context.campaign, player=view.player, seat=view.audience.seat)
         return Reply(tuple(tree.lines()), value=tree)
 
 
@@ -146,13 +156,14 @@ class Diff(Action):
     b: Annotated[str | None, Word("B")] = None
 
     def run(self, context: Context) -> Reply:
-        view, a, b = context.view, self.a, self.b
-        here = view.history
-        first, second = (here.on(a), here.on(b)) if a and b else (here, here.on(a or view.branch))
-        if not b and first.branch == second.branch:
-            if here.branch.parent is None:
-                raise Malformed(f"name a branch to compare with {view.branch}")
-            first = here.on(here.branch.parent)
+        view = context.view
+        first, second = self.a or view.branch_shown, self.b
+        if second is None:
+            first, second = view.branch_shown, first
+            if view.on(second).branch == view.branch:
+                if (parent := view.history.branch.parent) is None:
+                    raise Malformed(f"name a branch to compare with {first}")
+                first = view.projection.branch(parent)
         limit = None if context.full else MOST_CHANGES
-        difference = compare(first, second, player=view.player, limit=limit)
+        difference = compare(*view.on(first).alongside(second), limit=limit)
         return Reply(tuple(difference.lines(full=context.full)), value=difference)

@@ -85,4 +85,4 @@ def _items(view: View, since: Bookmark) -> Iterator[Item]:
 
 
 def _on(view: View, branch: str) -> View:
-    return view if branch == view.branch else view.alongside(branch)[1]
+    return view if branch == view.branch else view.on(branch)

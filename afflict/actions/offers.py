@@ -40,7 +40,7 @@ def _for_an_action(view: View, action: type[Action], rest: str, line: str) -> li
     if word.startswith("-"):
         return _fitting(line, ((name, str(each.mark[-1])) for name, each in options.items()))
     if before[-1:] in (["--branch"], ["--against"]) or (verb in ("switch", "diff")):
-        names = (view.projection.text(each.name) for each in view.history.branches)
+        names = (view.projection.branch(each.name) for each in view.history.branches)
         return _fitting(line, ((quoted(name), "") for name in names))
     if before[-1:] in (["--character"], ["--who"]):
         return _as_if(view, "expect turn=", word, line)

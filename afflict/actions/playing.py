@@ -217,7 +217,7 @@ class Playing:
         self, command: OpenCommand, asker: Asker, entry: Entry, remarks: Iterable[Line] = ()
     ) -> Reply:
         view = self._campaign.view_for(asker.audience)
-        lines = view.report(entry, full=command.full)
+        lines = view.brief(entry) if command.brief else view.report(entry, full=command.full)
         return Reply((*remarks, *lines), view.projection.entry(entry))
 
 

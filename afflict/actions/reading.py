@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
 from afflict.reading.moments import Stretch, between, state_at
-from afflict.reading.narration import Line, moment, outlook
+from afflict.reading.narration import Line
 from afflict.reading.view import View
 
 if TYPE_CHECKING:
@@ -31,21 +31,12 @@ class Show(Action):
     at: At = None
 
     def run(self, context: Context) -> Reply:
-        view = context.view
-        state, sheets = state_at(view, self.at), view.sheets(self.at)
-        names = (
-            [view.name(context.whole_name(self.name), state)]
-            if self.name
-            else list(state.characters)
-        )
-        for part in ("characters", "timers"):
-            sheets[part] = {name: sheets[part][name] for name in names if name in sheets[part]}
-        lines = [Line(f"At {moment(state)}:", "summary", 0)]
-        for who in map(state.characters.__getitem__, names):
-            now = ", ".join(view.ruleset.brief(who, state.settings))
-            due = "; ".join(outlook(view.ruleset, who, state))
-            name = f"{who.name} (hidden)" if who.hidden else who.name
-            lines.append(Line(f"{name}: {now}{due and '. Next: '}{due}."))
+        view, name = context.view, self.name and context.whole_name(self.name)
+        lines, sheets = view.show(name, self.at), view.sheets(self.at)
+        if name:
+            name = view.name(name, state_at(view, self.at))
+            for part in ("characters", "timers"):
+                sheets[part] = {who: each for who, each in sheets[part].items() if who == name}
         return Reply(tuple(lines), value=sheets)
 
 
@@ -198,7 +189,7 @@ def retold(view: View, stretch: Stretch, *, full: bool) -> Iterator[tuple[int, I
         if len(places) == len(entry.events):
             yield entry.number, view.narrate(shown, projection.glimpse(after), full=full)
         else:
-            events = (projection.event(entry.events[place], entry.number) for place in places)
+            events = map(projection.events(entry).__getitem__, places)
             heading = Line(f"{entry.number}. {shown.command} (in part)", "command", 0)
             yield entry.number, [heading, *timed_lines(filter(None, events))]
 

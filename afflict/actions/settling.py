@@ -6,6 +6,7 @@ from afflict.actions.disputes import Amend
 from afflict.actions.memory import Memory, OpenAmend
 from afflict.actions.outcomes import Cancelled, Question
 from afflict.amend.conflicts import ALL, Unsettled, check_answer
+from afflict.engine.ruleset import AnyRuleset
 
 
 def question_about(amend: OpenAmend) -> Question:
@@ -15,7 +16,7 @@ def question_about(amend: OpenAmend) -> Question:
     return Question(amend.token, prompt, amend.sent, conflicts=amend.conflicts)
 
 
-def settled(amend: OpenAmend, answer: str, memory: Memory) -> Amend:
+def settled(amend: OpenAmend, answer: str, memory: Memory, ruleset: AnyRuleset) -> Amend:
     """The amend with one more settlement. `auto rest` and `keep rest` settle every roll."""
     id_, words = amend.conflicts[0].id, answer.lower().split()
     if words in ([], ["cancel"]):
@@ -24,5 +25,5 @@ def settled(amend: OpenAmend, answer: str, memory: Memory) -> Amend:
     others = [each for each in amend.action.settle if each.partition("=")[0].strip() != id_]
     if words[1:] == ["rest"]:
         id_, answer = ALL, words[0]
-    check_answer(id_, answer)
+    check_answer(id_, answer, ruleset.language.commands)
     return replace(amend.action, settle=(*others, f"{id_}={answer}"))

@@ -28,7 +28,7 @@ def open_campaign(
     read_only: bool,
     author: str | None = None,
 ) -> Campaign:
-    if branch and not audience.is_gm:  # The refusal of an unknown branch lists the others.
-        with Campaign.open(file, read_only=True) as current, errors_for(current, audience):
-            branch = current.branches[branch].name
+    if branch and not audience.is_gm:  # The players know a branch by another name.
+        with Campaign.open(file, read_only=True) as current:
+            branch = current.view(player=True).on(branch).branch
     return Campaign.open(file, branch=branch, read_only=read_only, author=author)

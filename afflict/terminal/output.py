@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from afflict.engine.ruleset import AnyRuleset
-from afflict.events.event import AnyState
 from afflict.reading.escaping import harmless, json_text
-from afflict.reading.narration import Line, moment, outlook
+from afflict.reading.narration import Line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,8 +26,6 @@ STYLES = {
     "due": "yellow",
     "quiet": "dim",
 }
-
-_LARGEST_TABLE = 200
 
 
 @cache
@@ -106,25 +102,3 @@ def complain(problem: str) -> None:
 
 def print_json(value: object) -> None:
     sys.stdout.write(json_text(value) + "\n")
-
-
-def print_sheets(ruleset: AnyRuleset, state: AnyState) -> None:
-    print_lines([Line(f"At {moment(state)}:", "summary", 0)])
-    rows = [
-        (
-            f"{who.name} (hidden)" if who.hidden else who.name,
-            ", ".join(ruleset.brief(who, state.settings)),
-            "; ".join(outlook(ruleset, who, state)),
-        )
-        for who in state.characters.values()
-    ]
-    if not sys.stdout.isatty() or not 0 < len(rows) <= _LARGEST_TABLE:
-        print_lines(Line(f"{who}: {now}{due and '. Next: '}{due}.") for who, now, due in rows)
-        return
-    from rich import box
-    from rich.table import Table
-
-    table = Table("Who", "Condition", "Next", box=box.ROUNDED)
-    for who, now, due in rows:
-        table.add_row(cell(who, "bold"), cell(now), cell(due, STYLES["due"]))
-    console().print(table)

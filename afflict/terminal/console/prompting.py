@@ -40,6 +40,7 @@ class Prompting(Keyboard):
         self._commands: PromptSession[str] = PromptSession(reserve_space_for_menu=_MENU_ROWS)
         self._pasted: list[str] = []
         self._status = ""
+        self._is_cut_off = False
 
     def attach(self, sitting: Sitting) -> None:
         self._sitting = sitting
@@ -66,15 +67,25 @@ class Prompting(Keyboard):
         session.app.create_background_task(self._watch())
 
     async def _watch(self) -> None:
-        with suppress(AfflictError):  # The next command reports it.
-            while self._sitting:
-                await asyncio.sleep(LOOK_FOR_NEWS_S)
+        while self._sitting:
+            await asyncio.sleep(LOOK_FOR_NEWS_S)
+            before = self._status
+            try:
                 if self._sitting.has_news():
-                    self._update_status()
                     await run_in_terminal(self._sitting.catch_up)
+                    self._update_status()
+                elif self._is_cut_off:
+                    self._update_status()
+                self._is_cut_off = False
+            except AfflictError:  # The status line names the cause until the file is back.
+                self._is_cut_off = True
+                self._update_status()
+            if self._status != before:
+                self._commands.app.invalidate()
 
     def _update_status(self) -> None:
-        self._status = f" {harmless(self._sitting.status())}" if self._sitting else ""
+        lines = self._sitting.status() if self._sitting else []
+        self._status = "\n".join(f" {harmless(line)}" for line in lines)
 
     def ask(self, question: str, *, choices: Iterable[str] = (), draft: str = "") -> str:
         if self._pasted:

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from afflict.actions import Asker, Dispatcher, Memory
 from afflict.actions.offers import offers
-from afflict.actions.reading import Show
+from afflict.campaign import Tip
 from afflict.completion import Completion
 from afflict.events.errors import AfflictError
 from afflict.events.wording import counted
-from afflict.reading.narration import Line, moment
+from afflict.reading.narration import Line
 from afflict.reading.view import View, wall_time
 from afflict.terminal.opening import open_campaign
 from afflict.terminal.output import print_lines
@@ -36,8 +38,8 @@ class Sitting:
     def _view(self) -> View:
         return self.campaign.view_for(self.asker.audience)
 
-    def _where(self) -> tuple[str, int]:
-        return self.campaign.branch, self.campaign.head
+    def _where(self) -> Tip:
+        return self.campaign.tip
 
     def follow_current_branch(self) -> None:
         """After the console's own `switch`, which has shown where things stand."""
@@ -50,32 +52,29 @@ class Sitting:
     def mark_seen(self) -> None:
         self._seen = self._where()
 
-    def _show_sheets(self) -> None:
-        print_lines(self.dispatcher.handle(self.asker, Show()).lines)
-
     def welcome(self) -> None:
         view = self._view()
         (last,) = view.entries(view.head)
-        branch, day = view.projection.text(view.branch), wall_time(last.wall_ms)[:10]
+        branch, day = view.branch_shown, wall_time(last.wall_ms)[:10]
         print_lines(
             [
                 Line(f"{self.file}: {view.ruleset.name}, on {branch}.", "summary", 0),
                 Line(f"Last entry: {last.number}. {last.command} ({last.author}, {day})", depth=0),
             ]
         )
-        self._show_sheets()
+        print_lines(view.show())
         print_lines([Line("Tab completes, `help` lists the commands, `quit` leaves.", "quiet", 0)])
-        self._seen = view.branch, view.head
+        self.mark_seen()
 
-    def status(self) -> str:
+    def status(self) -> list[str]:
+        """The lines at the foot of the screen: the turn order, and where the game stands."""
         try:
             view = self._view()
         except AfflictError as error:
-            return str(error)
-        state = view.state()
-        dice = "manual dice" if state.manual_dice else "seeded dice"
-        branch = view.projection.text(view.branch)
-        return f"{moment(state)} │ {branch}, entry {view.head} │ {dice}"
+            return [str(error)]
+        dice = "manual dice" if view.state().manual_dice else "seeded dice"
+        standing = f"{view.status().text} │ {view.branch_shown}, entry {view.head} │ {dice}"
+        return [each for each in (view.order(), standing) if each]
 
     def offers(self, line: str) -> list[Completion]:
         return offers(self._view(), line, self.asker, files=True)
@@ -99,11 +98,15 @@ class Sitting:
         """Tell each entry that others have written, up to the console's `own` if it has one."""
         if not self.has_news():
             return
-        view = self._view()
-        (branch, seen), self._seen = self._seen, (view.branch, own or view.head)
-        if branch != view.branch:
-            print_lines([Line(f"Play has moved to {view.projection.text(view.branch)}.", "due", 0)])
-            self._show_sheets()
+        before, now, view = self._seen, self._where(), self._view()
+        self._seen, seen = replace(now, head=own or view.head), before.head
+        if before.generation != now.generation:
+            print_lines(
+                [Line(f"{self.file} was replaced by another file.", "due", 0), *view.show()]
+            )
+            return
+        if before.branch != view.branch:
+            print_lines([Line(f"Play has moved to {view.branch_shown}.", "due", 0), *view.show()])
             return
         last = own - 1 if own else view.head
         first = max(seen + 1, last - _MOST_NEWS + 1)
@@ -111,5 +114,5 @@ class Sitting:
             entries = counted(passed, "entry", "entries")
             print_lines([Line(f"{entries} came in before these; `log` lists them.", "quiet", 0)])
         for entry in view.history.entries(first, last):
-            author = view.projection.entry(entry).author
-            print_lines([Line(f"From {author}:", "quiet", 0), *view.report(entry)])
+            if author := view.projection.entry(entry).author:
+                print_lines([Line(f"From {author}:", "quiet", 0), *view.brief(entry)])

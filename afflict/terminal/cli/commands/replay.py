@@ -6,10 +6,12 @@ import click
 from afflict.actions.reading import Replay, retold
 from afflict.reading.audience import Audience
 from afflict.reading.moments import Moment, between, state_of
-from afflict.reading.view import View, sheets_of
+from afflict.reading.overview import overview
+from afflict.reading.sheets import sheets_of
+from afflict.reading.view import View
 from afflict.terminal.cli import options
 from afflict.terminal.cli.dispatching import with_grammar_of
-from afflict.terminal.output import print_json, print_lines, print_sheets
+from afflict.terminal.output import print_json, print_lines
 
 _step = click.option("--step", is_flag=True, help="Wait for Enter after each entry.")
 
@@ -37,7 +39,7 @@ def command(
             if step and number != stretch.numbers[-1] and not _go_on(view, number):
                 end = Moment(number)
                 break
-        print_sheets(view.ruleset, state_of(view, end))
+        print_lines(overview(view.ruleset, state_of(view, end)))
 
 
 def _go_on(view: View, number: int) -> bool:
@@ -49,4 +51,4 @@ def _go_on(view: View, number: int) -> bool:
         answer = sys.stdin.readline().strip().lower()
         if not answer.startswith("s"):
             return not answer.startswith("q")
-        print_sheets(view.ruleset, view.state(number))
+        print_lines(view.show(at=number))

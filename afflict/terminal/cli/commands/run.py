@@ -12,7 +12,7 @@ from afflict.reading.audience import GM, Audience
 from afflict.reading.narration import Line
 from afflict.script import play_script, read_lines
 from afflict.terminal.cli import options
-from afflict.terminal.output import print_json, print_lines, print_sheets
+from afflict.terminal.output import print_json, print_lines
 
 
 def play(
@@ -40,10 +40,9 @@ def play(
             return
         if tell_later:
             print_lines(view.story(full=full))
-        state = view.state()
-        print_sheets(view.ruleset, state)
+        print_lines(view.show())
         if audience.is_gm and _rolled_by_chance(view.entries()):
-            advice = f"For the same dice again, make the second line: seed {state.seed}"
+            advice = f"For the same dice again, make the second line: seed {view.state().seed}"
             print_lines([Line(advice, "quiet", 0)])
         if log:
             print_lines([Line(f"Logged to {log}, up to entry {view.head}.", "quiet", 0)])
