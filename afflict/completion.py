@@ -9,7 +9,8 @@ from msgspec import structs
 
 from afflict.engine.dice import AUTO_REST
 from afflict.engine.language.grammar import Grammar
-from afflict.engine.language.kinds import NAME, YES_NO, CharacterName, Kind, ListOf, YesNo
+from afflict.engine.language.kinds import NAME, YES_NO, Kind, ListOf, YesNo
+from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.presets import preset_verbs, presets_for
 from afflict.engine.language.refusals import Refused
 from afflict.engine.language.words import (
@@ -21,11 +22,12 @@ from afflict.engine.language.words import (
     unquoted,
 )
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.sheets import flattened, read_key, sheet_of
+from afflict.engine.sheets import flattened, read_key
 from afflict.events.event import AnyState
 from afflict.events.state import look_up
 from afflict.events.wording import duration, folded, spoken
 from afflict.help import summary, verbs
+from afflict.reading.sheets import sheet_of
 from afflict.reading.view import View
 
 MOST_COMPLETIONS = 200
@@ -89,6 +91,8 @@ def _offers(ruleset: AnyRuleset, state: AnyState, cursor: _Cursor) -> Offers:
         yield from _expectation(ruleset, state, cursor)
     elif not (grammar := ruleset.language.grammar(verb.lower())).free_text:
         yield from _arguments(ruleset, grammar, state, cursor)
+    elif len(words) < len(grammar.positional) - 1:
+        yield from _values(grammar.positional[len(words)].kind, state, cursor)
 
 
 def _arguments(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, cursor: _Cursor) -> Offers:
@@ -105,17 +109,26 @@ def _arguments(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, cursor: _
                 yield grammar.pairs.show_value(key, look_up(state.settings, key)), "now"
     else:
         presets = presets_for(grammar.command.verb, state)
+        if grammar.command.verb == ruleset.attack:
+            presets = _own_attacks(state, cursor.words) | presets
         filled, spanning = _positions_filled(grammar, cursor.words, presets)
+        if sum(not split_pair(word) for word in cursor.words) == 1 and not cursor.listed:
+            yield from ((quoted(name), words) for name, words in presets.items())
         if isinstance(spanning, ListOf):
             yield from _values(
                 spanning, state, cursor._replace(listed=cursor.words + cursor.listed)
             )
         elif filled < len(grammar.positional):
             yield from _values(grammar.positional[filled].kind, state, cursor)
-        if len(cursor.words) == 1 and not cursor.listed:
-            yield from ((quoted(name), words) for name, words in presets.items())
         if filled >= grammar.required and not cursor.listed:
             yield from _keys(ruleset, grammar, state, cursor.words)
+
+
+def _own_attacks(state: AnyState, words: list[str]) -> dict[str, str]:
+    """Those of whoever is named with `by=`, or else whose turn it is."""
+    named = [pair[1] for pair in map(split_pair, words) if pair and folded(pair[0]) == "by"]
+    name = NAME.parse(named[0], state) if named else state.combat and state.combat.turn
+    return attacks_of(state.characters[name]) if name in state.characters else {}
 
 
 def _positions_filled(
@@ -140,7 +153,7 @@ def _keys(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, words: list[st
         rows = [f"preset.{verb}." for verb in preset_verbs(ruleset.language)]
         for key in (*keys.choices(state), *(rows if keys is ruleset.settings else ())):
             if folded(key) not in given:
-                text = quoted(key) + "=" * (not key.endswith("."))
+                text = quoted(key) if key.endswith(".") else f"{quoted(key)}="
                 yield text, keys.note(key) or keys.kind(key).label
     for key, (_, kind, _) in grammar.options.items():
         if key not in given:
@@ -151,7 +164,7 @@ def _keys(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, words: list[st
 
 def _values(kind: Kind[Any], state: AnyState, cursor: _Cursor) -> Offers:
     item = kind.item if isinstance(kind, ListOf) else kind
-    if not isinstance(item, CharacterName):
+    if not kind.names_characters:
         state = _with_those_named(state, cursor.words)
     listed = {folded(unquoted(word)) for word in cursor.listed}
     for choice in kind.choices(state):
@@ -164,14 +177,15 @@ def _with_those_named(state: AnyState, words: Iterable[str]) -> AnyState:
     values = ((split_pair(word) or ("", word))[1] for word in words)
     names = (state.names.get(folded(unquoted(each))) for v in values for each in split_list(v))
     cast = {name: state.characters[name] for name in names if name and name in state.characters}
-    return structs.replace(state, characters=cast)
+    return structs.replace(state, characters=cast, indexes={})
 
 
 def _expectation(ruleset: AnyRuleset, state: AnyState, cursor: _Cursor) -> Offers:
     first, *rest = cursor.words or [""]
     if first.lower() == "refused":
         has_message = bool(rest) and rest[0].startswith('"')
-        yield from _offers(ruleset, state, cursor._replace(words=rest[has_message:]))
+        words = rest[1:] if has_message else rest
+        yield from _offers(ruleset, state, cursor._replace(words=words))
     elif first and not split_pair(first):
         sheet = sheet_of(ruleset, state.characters[NAME.parse(first, state)], state)
         if cursor.key is None:
@@ -182,7 +196,8 @@ def _expectation(ruleset: AnyRuleset, state: AnyState, cursor: _Cursor) -> Offer
         if not first:
             yield from _values(NAME, state, cursor)
             yield "refused", "that a command is turned down"
-        yield from (("time=", duration(state.time_ms)), ("round=", ""), ("turn=", ""))
+        yield "time=", duration(state.time_ms)
+        yield from ((f"{key}=", "") for key in ("round", "turn", "day", "clock"))
     elif folded(cursor.key) == "turn":
         yield from _values(NAME, state, cursor)
 

@@ -23,7 +23,8 @@ def loaded(name, content, script="ruleset dice-pool", **conditions):
     [
         PARTY,
         "\ufeff" + PARTY.replace("\n", "\r\n"),
-        "sep=;\nName ;HP;Defense;Hidden;attack.sword\nZoë;30,0;3;FALSE;slash 4\nOld Tom, Jr.;12;2;TRUE\n",
+        "sep=;\nName ;HP;Defense;Hidden;attack.sword\nZoë;30,0;3;FALSE;slash 4\n"
+        "Old Tom, Jr.;12;2;TRUE\n",
         "Our party\n\nhp\tname\tdefense\thidden\tattack.sword\t\n30\tZoë\t3\t\tslash 4\n\t\t\n"
         "12.0\tOld Tom, Jr.\t2\tYes",
     ],
@@ -76,10 +77,12 @@ def test_a_script_that_stands_alone_loads_once():
 @pytest.mark.parametrize(
     "script",
     [
-        'ruleset dice-pool\nadd "Jo ""Fingers"" Dunn" hp=9 max_hp=12 defense=2 defense.acid=4 at=-1,2\n'
+        'ruleset dice-pool\nadd "Jo ""Fingers"" Dunn" hp=9 max_hp=12 defense=2 '
+        "defense.acid=4 at=-1,2\n"
         'add "=SUM(1)" hp=3 group=a,b attack.bite="pierce 2 poison 3" hidden=yes\n'
         "add Wolf hp=4 count=2 secret=yes\nadd Fallen hp=2\ndamage Fallen 2",
-        "ruleset lur-asko\nadd Kesh injury_factor=10 coins=7 breath=2m organic=no\nadd Bo injury_factor=3",
+        "ruleset lur-asko\nadd Kesh injury_factor=10 coins=7 breath=2m organic=no\n"
+        "add Bo injury_factor=3",
         "ruleset d20\nadd Ann hp=20 save.con=-1 resist=poison,fire\nadd Bo hp=3",
     ],
 )

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from afflict.actions import Asker, Dispatcher, Memory
 from afflict.actions.offers import offers
-from afflict.campaign import Tip
+from afflict.campaign.position import Tip
 from afflict.completion import Completion
 from afflict.events.errors import AfflictError
 from afflict.events.wording import counted
@@ -39,7 +37,7 @@ class Sitting:
         return self.campaign.view_for(self.asker.audience)
 
     def _where(self) -> Tip:
-        return self.campaign.tip
+        return self.campaign.tip._replace(hash="", journal=0)
 
     def follow_current_branch(self) -> None:
         """After the console's own `switch`, which has shown where things stand."""
@@ -99,7 +97,7 @@ class Sitting:
         if not self.has_news():
             return
         before, now, view = self._seen, self._where(), self._view()
-        self._seen, seen = replace(now, head=own or view.head), before.head
+        self._seen, seen = now._replace(head=own or view.head), before.head
         if before.generation != now.generation:
             print_lines(
                 [Line(f"{self.file} was replaced by another file.", "due", 0), *view.show()]

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -78,3 +79,12 @@ def _check_beginning(file: Path, line: str, branch: str | None, expect_head: int
         raise LogError(f"{file} does not exist, and a new log has only the branch {MAIN}")
     if expect_head:
         raise LogError(f"{file} does not exist, so it is not at entry {expect_head}")
+
+
+def restoring(verb: str, text: str) -> click.Command:
+    """`undo` or `redo` as a subcommand: short for `do FILE undo`, with the same options."""
+    assert command.callback
+    params = [param for param in command.params if param.name != "line"]
+    examples = f"\b\nExamples:\n  afflict {verb} campaign.afflict"
+    run = partial(command.callback, line=verb)
+    return click.Command(verb, callback=run, params=params, help=f"{text}\n\n{examples}")

@@ -4,8 +4,9 @@ import click
 
 from afflict.engine.language.refusals import unknown
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.wording import folded
+from afflict.events.wording import folded, joined
 from afflict.help import help_for, verbs
+from afflict.reading.audience import GM
 from afflict.reading.narration import Line
 from afflict.rulesets import find_ruleset, installed_rulesets, working_rulesets
 from afflict.terminal.cli import options
@@ -49,7 +50,7 @@ _WAYS = (
 def _named(name: str) -> AnyRuleset:
     if folded(name) in installed_rulesets() or not Path(name).is_file():
         return find_ruleset(folded(name))
-    with options.reading(Path(name), None, False) as view:
+    with options.reading(Path(name), None, GM) as view:
         return find_ruleset(view.ruleset.name)
 
 
@@ -60,7 +61,7 @@ def _explain_anywhere(word: str, root: click.Context) -> None:
         if word in verbs(ruleset):
             knowing.setdefault(tuple(help_for(ruleset, word)), []).append(ruleset.name)
     for lines, names in knowing.items():
-        print_lines([Line(f"In {' and '.join(names)}:", "quiet", 0), *lines])
+        print_lines([Line(f"In {joined(names)}:", "quiet", 0), *lines])
     if knowing:
         return
     assert isinstance(root.command, click.Group)

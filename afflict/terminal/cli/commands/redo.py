@@ -1,3 +1,3 @@
-from afflict.terminal.cli.restoring import restoring
+from afflict.terminal.cli.commands.do import restoring
 
 command = restoring("redo", "Put back the command that was last undone.")
