@@ -66,7 +66,7 @@ def _keys(header: list[str], ruleset: AnyRuleset, state: AnyState) -> list[str]:
     for heading in header:
         field, dot, row = heading.partition(".")
         key = folded(field).replace(" ", "_") + dot + row
-        key = key if key in own else ruleset.traits.parse_key(key, state)
+        key = key if key in own else ruleset.traits.show_key(ruleset.traits.parse_key(key, state))
         if key and key in keys:
             raise Malformed(f"there are two columns for {shortened(heading)}")
         keys.append(key)
@@ -103,7 +103,7 @@ def write_roster(view: View, out: TextIO) -> None:
     ruleset, traits = view.ruleset, view.ruleset.traits
     blank = traits.values(ruleset.character_type())
     everyone = {
-        who.name: {} if getattr(who, "appearance", None) else traits.values(who)
+        who.name: {} if who.appearance else traits.values(who)
         for who in view.state().characters.values()
     }
     columns = dict.fromkeys(

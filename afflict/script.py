@@ -85,7 +85,6 @@ class Loaded(NamedTuple):
     branch: str
     first: int
     last: int
-    remarks: tuple[str, ...]
 
 
 def load(
@@ -104,7 +103,6 @@ def load(
     Only with a `folder` may a script name a rule file.
     """
     text = _text_of(name, content)
-    remarks: list[str] = []
     entries: list[tuple[str, int]] = []
     with campaign.batch():
         head = campaign.head
@@ -116,7 +114,7 @@ def load(
             try:
                 line = with_rule_file(written, campaign.ruleset, folder) if folder else written
                 if not entries:
-                    line = _without_opening(campaign, line, remarks)
+                    line = _without_ruleset(campaign, line)
                 if is_expectation(line):
                     # A request that is sent again finds its entries there, and was checked then.
                     if not entries or entries[-1][1] > head:
@@ -135,7 +133,7 @@ def load(
                 raise
     if not entries:
         raise Malformed(f"{name} has nothing to load")
-    return Loaded(entries[0][0], entries[0][1], entries[-1][1], tuple(remarks))
+    return Loaded(entries[0][0], entries[0][1], entries[-1][1])
 
 
 def _text_of(name: str, content: bytes) -> str:
@@ -157,15 +155,11 @@ def _roster_lines(campaign: Campaign, name: str, text: str) -> Iterator[tuple[in
         raise
 
 
-def _without_opening(campaign: Campaign, line: str, remarks: list[str]) -> str:
-    """A prepared script may also stand alone, and then opens with its ruleset and its seed."""
-    verb, _, rest = tidy(line).partition(" ")
-    if verb.lower() == "seed" and campaign.head > 1:
-        remarks.append("The script's seed is passed over, since this campaign has its own.")
-        return ""
+def _without_ruleset(campaign: Campaign, line: str) -> str:
+    """A prepared script may also stand alone. Of its first line, only the house rules count."""
     if not begins_campaign(line):
         return line
     if (wanted := ruleset_named_by(line).name) != campaign.ruleset.name:
         raise Refused(f"this is for {wanted}, and the campaign is {campaign.ruleset.name}")
-    settings = rest.partition(" ")[2]
+    settings = " ".join(tidy(line).split(" ")[2:])
     return f"rule {settings}" if settings else ""

@@ -45,11 +45,11 @@ class Load(Action):
         )
         view = campaign.view_for(context.asker.audience)
         count = loaded.last - loaded.first + 1
-        lines = [Line(remark, "due", 0) for remark in loaded.remarks]
+        lines: list[Line] = []
         if count <= _MOST_TOLD and view.branch == loaded.branch:
             lines += view.story(loaded.first, loaded.last, full=context.full)
         done = f"Loaded {counted(count, 'entry', 'entries')}, up to entry {loaded.last}."
-        value = {"first": loaded.first, "last": loaded.last, "remarks": loaded.remarks}
+        value = {"first": loaded.first, "last": loaded.last}
         return Reply((*lines, Line(done, "summary", 0)), value=value)
 
 

@@ -48,6 +48,8 @@ class OpenCommand(Unfinished, kw_only=True):
     """The round and the turn in which it was begun."""
     throws: list[Throw] = []
     """Its rolls so far. The last is the one that is asked for."""
+    spare: list[Throw] = []
+    """Answers to later rolls, kept while an earlier one that has changed is asked again."""
     seats: tuple[str | None, ...] = ()
     """For each pool of that roll: the seat that is asked for it, or None where the GM is."""
     draft: str = ""
@@ -57,7 +59,7 @@ class OpenCommand(Unfinished, kw_only=True):
     """The branch and the number of its entry, once it has one."""
 
     def typed_dice(self) -> str:
-        return "; ".join(str(throw) for throw in self.throws if throw.typed())
+        return "; ".join(str(throw) for throw in (*self.throws, *self.spare) if throw.typed())
 
 
 class OpenAmend(Unfinished, kw_only=True):

@@ -98,7 +98,7 @@ class Attempt:
         else:
             seat, alone = command.asker.seat, command.alone
             dice = SeatDice(rolls, seats_of, manual=manual, seat=seat, alone=alone)
-        dice.unused, dice.to_seed = list(command.throws), set(command.to_seed)
+        dice.unused, dice.to_seed = [*command.throws, *command.spare], set(command.to_seed)
         return dice
 
     def _seats_asked(self, request: RollRequest) -> tuple[str | None, ...]:
@@ -179,10 +179,13 @@ class Playing:
             if not command.throws or command.throws[-1].request != needed.roll:
                 command.token = new_token()
             command.throws, command.to_seed = dice.throws, dice.to_seed
+            called = {throw.request.key for throw in dice.throws}
+            changed = [throw for throw in dice.unused if throw.request.key in called]
+            command.spare = [throw for throw in dice.unused if throw not in changed]
             command.seats = attempt.seats_asked(needed.roll)
             self._memory.keep(command)
             question = self.asked(command, asker).question()
-            return replace(question, remarks=_set_aside(dice.unused, asker))
+            return replace(question, remarks=_set_aside(changed, asker))
         except Refused as refusal:
             view = self._campaign.view_for(asker.audience)
             raise as_shown(refusal, view, attempt.said) from None

@@ -69,9 +69,9 @@ def test_a_script_that_stands_alone_loads_once():
     script = "ruleset dice-pool ties=attacker\nseed 4\nadd Bo hp=5\nexpect Bo hp=5\ndamage Bo 1"
     table, first = loaded("a.encounter", script, "ruleset dice-pool\nnote x", request_id="r")
     again = table.handle(Asker(), Load("a.encounter", script.encode()), request_id="r")
-    assert isinstance(again, Reply) and again == first and "seed is passed over" in first.text
+    assert isinstance(again, Reply) and again == first
     commands = [entry.command for entry in table.campaign.entries(3)]
-    assert commands == ["rule ties=attacker", "add Bo hp=5", "damage Bo 1"]
+    assert commands == ["rule ties=attacker", "seed 4", "add Bo hp=5", "damage Bo 1"]
 
 
 @pytest.mark.parametrize(

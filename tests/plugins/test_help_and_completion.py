@@ -143,7 +143,7 @@ def test_the_help_command(run):
     assert "dice-pool, lur-asko" in run("help")
     assert "extinguish" in run("help", "Dice-Pool")
     assert run("help", "lur-asko", "coat").startswith("coat NAME ITEM")
-    assert run("help", "wait").startswith("In dice-pool and lur-asko:\nwait DURATION")
+    assert run("help", "wait").startswith("In dice-pool, lur-asko and d20:\nwait DURATION")
     assert "--log" in run("help", "run")
     run("do", "c.afflict", "ruleset lur-asko")
     assert run("help", "c.afflict", "buy").startswith("buy NAME")
