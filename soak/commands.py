@@ -29,7 +29,8 @@ _SHARED = {
     "seat (Ann {group}|Ann {who}|Bo {who})": 2,
     "unseat Ann": 1,
     "reveal {who}": 1,
-    "(seal|stir pumpkin)": 1,
+    "seal": 0.7,
+    "stir pumpkin": 1,
     "undo": 3,
     "redo": 1,
 }

@@ -36,8 +36,8 @@ class Simulation:
         self.command(second)
 
     def run(self) -> None:
-        upheavals = [self.reopen, self.branch, self.switch, self.amend, self.read] * 3
-        upheavals += [self.export_and_import, self.export_and_run]
+        upheavals = [self.reopen, self.branch, self.switch, self.amend, self.read] * 2
+        upheavals += [self.export_and_import, self.export_and_import, self.export_and_run]
         for _ in range(COMMANDS_IN_A_GAME):
             self.command(self.commands.line(self.model.state))
             if self.random.random() < _UPHEAVALS:

@@ -9,24 +9,17 @@ from typing import Any, Self
 
 from afflict.campaign.position import Position, Tip
 from afflict.campaign.requests import Request, conflict, first_answer, request_of
+from afflict.campaign.submission import LineReader, Submission, line_of
 from afflict.campaign.subscriptions import Listener, Subscriptions
 from afflict.engine import expect
-from afflict.engine.dice import TypedDice
 from afflict.engine.history.reader import History
 from afflict.engine.history.writer import BranchWriter, wall_clock_ms
 from afflict.engine.language.command import Command
-from afflict.engine.language.parser import Parsed, split_rolls
-from afflict.engine.language.refusals import (
-    Malformed,
-    Refused,
-    StaleHead,
-    shortened,
-)
+from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.language.words import check_label, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.diagnostics import Logger
 from afflict.events.entry import Entry, EntryOf
-from afflict.events.event import AnyState
 from afflict.events.store.branches import MAIN, Branch, Branches, Switch
 from afflict.events.store.log import Log
 from afflict.events.wording import folded
@@ -35,7 +28,6 @@ from afflict.reading.view import View
 from afflict.rulesets import find_ruleset, installed_rulesets
 
 FilePath = str | os.PathLike[str]
-LineReader = Callable[[str, AnyState], tuple[Parsed, TypedDice]]
 
 _logger = Logger("afflict.campaign")
 
@@ -96,7 +88,9 @@ class Campaign:
     def draft(cls, first_line: str, path: FilePath, *, author: str | None = None) -> Iterator[Self]:
         """A new campaign whose file appears, whole, only if the block succeeds."""
         with Log.draft(Path(path)) as log:
-            yield cls._begin(log, first_line, author, None)
+            campaign = cls._begin(log, first_line, author, None)
+            with campaign._position.writing():
+                yield campaign
 
     @classmethod
     def _begin(cls, log: Log, first_line: str, author: str | None, request_id: str | None) -> Self:
@@ -201,9 +195,9 @@ class Campaign:
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         return self.view().entries(first, last)
 
-    def tell(self, entry: Entry, *, player: bool = False) -> str:
+    def tell(self, entry: Entry, *, player: bool = False, seat: str | None = None) -> str:
         """What an entry did, and what fell due next, as plain text."""
-        lines = self.view(player=player).report(entry)
+        lines = self.view(player=player, seat=seat).report(entry)
         return "\n".join("  " * line.depth + line.text for line in lines)
 
     def submit(
@@ -223,75 +217,42 @@ class Campaign:
         A `request_id` that was seen before gives its first entry again, and plays nothing.
         `read` turns the line into its command and dice, under the write lock, on the newest state.
         """
-        line = self._line(command, rolls)
+        line = line_of(self.ruleset, command, rolls)
         author = check_label(author, "an author") if author else self.author
         request = request_of(request_id, line)
-
-        def append() -> Entry:
-            if request and (first := first_answer(self._writer.history, request)):
-                if not isinstance(first, EntryOf):
-                    raise conflict(request, first)
-                return first
-            if expected_branch is not None or expected_head is not None:
-                self.require(branch=expected_branch, head=expected_head)
-            writer = self._writer
-            parsed, dice = read(line, writer.state) if read else (writer.parse(line), None)
-            seals = self._position.seals
-            if not seals.must_renew(writer, parsed):
-                return writer.append(
-                    seals.numbered(writer, parsed), author, request=request, dice=dice
-                )
-            with self.batch():  # A refusal takes the new seal back too.
-                writer.append(seals.numbered(writer, writer.parse("seal")), author)
-                return writer.append(parsed, author, request=request, dice=dice)
-
+        submission = Submission(line, author, request, expected_branch, expected_head, read)
         with self.lock:
-            try:
-                entry = append() if self._log.writing else self._alone(append)
-            except Refused as refusal:
-                self._report(
-                    "refused", request=request_id, author=author, kind=type(refusal).__name__
-                )
-                raise
-            except BaseException:
-                self._writer.forget()
-                raise
+            if self._log.writing:
+                entry = self._append(submission)
+            else:
+                with self.batch():
+                    entry = self._append(submission)
             if _logger.enabled:
-                self._report(
-                    "appended",
-                    entry=entry.number,
-                    request=request_id,
-                    author=author,
-                    events=len(entry.events),
-                )
-            if not self._log.writing:
-                self._announce()
+                self.logger.info("appended", entry=entry.number, request=request_id, author=author)
             return entry
 
-    def _alone(self, write: Callable[[], Entry]) -> Entry:
+    def _append(self, submission: Submission) -> Entry:
         try:
-            with self._log:
-                self._follow_log()
-                entry = write()
-        except BaseException:
-            self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
+            return submission.append(self._position)
+        except Refused as refusal:
+            # Its message may quote a seed, so only its kind is logged.
+            request, kind = submission.request and submission.request[0], type(refusal).__name__
+            self._report("refused", request=request, author=submission.author, kind=kind)
             raise
-        self._position.note_durable()
-        return entry
+        except BaseException:
+            self._writer.forget()
+            raise
 
     def rehearse(self, command: str | Command, *, rolls: str = "") -> Entry:
         """The entry that `submit` would give now, or its refusal. Nothing is written."""
         with self.lock:
             writer = self._current()
-            return writer.rehearse(writer.parse(self._line(command, rolls)), self.author)
+            return writer.rehearse(writer.parse(line_of(self.ruleset, command, rolls)), self.author)
 
     def require(self, *, branch: str | None = None, head: int | None = None) -> None:
         """Raise `StaleHead` unless play stands where the caller last saw it. Use it in a batch."""
-        writer = self._current()
-        if branch is not None and folded(branch) != folded(writer.history.branch.name):
-            raise StaleHead(f'the campaign is no longer on the branch "{shortened(branch)}"')
-        if head is not None and head != writer.head:
-            raise StaleHead(f"the campaign is at entry {writer.head}, not {head}")
+        self._current()
+        self._position.require(branch, head)
 
     def answered(self, request: Request | None) -> Branch | Switch | None:
         """The branch or the switch that this request has already made. Use it in a batch."""
@@ -301,16 +262,6 @@ class Campaign:
         if isinstance(first, EntryOf):
             raise conflict(request, first)
         return first
-
-    def _line(self, command: str | Command, rolls: str) -> str:
-        line = command if isinstance(command, str) else self.ruleset.language.write(command)
-        return self._with_rolls(tidy(line), rolls) if rolls else line
-
-    def _with_rolls(self, line: str, rolls: str) -> str:
-        if self.ruleset.language.grammar(line.partition(" ")[0].lower()).free_text:
-            raise Malformed("this command takes no dice")
-        has_rolls = split_rolls(line)[1]
-        return f"{line.removesuffix(';')}; {rolls}" if has_rolls else f"{line} rolls {rolls}"
 
     def check(self, expectation: str) -> None:
         """Check an `expect` line. Raises `ExpectationFailed`."""
@@ -335,19 +286,16 @@ class Campaign:
         """Make everything in the block one transaction: much faster, and all or nothing."""
         with self.lock:
             if self._log.writing:
-                try:
-                    with self._log.savepoint():
-                        yield self
-                finally:
-                    self._position.catch_up()
+                with self._position.savepoint(), self._position.writing():
+                    yield self
                 return
             try:
                 with self._log:
                     self._follow_log()
-                    yield self
-                    self._position.catch_up()
+                    with self._position.writing():
+                        yield self
             except BaseException:
-                self._log.abandon()
+                self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
                 raise
             self._position.note_durable()
             self._announce()

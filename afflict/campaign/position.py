@@ -1,15 +1,19 @@
 """Where play stands in a log, kept in step with whatever is in the file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import NamedTuple
 
 from afflict.campaign.seals import Seals
 from afflict.engine.history.reader import History, ruleset_of
 from afflict.engine.history.writer import BranchWriter
+from afflict.engine.language.refusals import StaleHead, shortened
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.store.branches import JOURNAL_LINE, MAIN, Branches
 from afflict.events.store.log import Log
 from afflict.events.store.records import Link
+from afflict.events.wording import folded
 from afflict.rulesets import ruleset_for
 
 
@@ -51,6 +55,32 @@ class Position:
         writer, journal = self.writer, len(self.branches.journal)
         branch, digest = writer.history.branch.name, writer.head_hash.hex()
         return Tip(self.id, writer.history.generation, branch, writer.head, digest, journal)
+
+    def require(self, branch: str | None, head: int | None) -> None:
+        writer = self.writer
+        if branch is not None and folded(branch) != folded(writer.history.branch.name):
+            raise StaleHead(f'the campaign is no longer on the branch "{shortened(branch)}"')
+        if head is not None and head != writer.head:
+            raise StaleHead(f"the campaign is at entry {writer.head}, not {head}")
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """A part of the open transaction that is taken back alone, in memory too, if it fails."""
+        try:
+            with self._log.savepoint():
+                yield
+        finally:
+            self.catch_up()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Some writes in the open transaction, any of which may be a switch of branch."""
+        writer, head = self.writer, self.writer.head
+        yield
+        if self._off_branch():
+            self.catch_up()
+        elif self.writer is writer and writer.head != head:
+            writer.keep_present_cheap()
 
     def _links(self) -> tuple[Link, Link]:
         writer = self.writer

@@ -18,13 +18,13 @@ from afflict.events.event import AnyState, Event
 from afflict.events.shared import Began
 from afflict.events.store.bodies import LONG_ENTRY_BYTES
 from afflict.events.store.branches import MAIN, Branches
-from afflict.events.store.log import Log
+from afflict.events.store.log import SNAPSHOT_SPACING, Log
 
 STATE_VERSION = 3
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
 RESTORE_BYTES = 1_000
 """Following an undo back takes about as long as folding this much of the log."""
-_SNAPSHOT_AFTER_BYTES = 24_000
+_SNAPSHOT_AFTER_BYTES = 48_000
 _CHECKPOINTS = 4
 _CHECKPOINT_LAG = 4
 """A checkpoint stands this many entries behind the state that was asked for, to serve an undo."""
@@ -41,8 +41,8 @@ class Loaded(NamedTuple):
 
 
 def snapshot_is_due(folded_bytes: int, snapshot_bytes: int) -> bool:
-    """Snapshots of a large state stand further apart, so that they never cost more than play."""
-    return folded_bytes > _SNAPSHOT_AFTER_BYTES and folded_bytes > snapshot_bytes
+    """In a long run of entries. Those of a large state stand further apart, and so cost little."""
+    return folded_bytes > _SNAPSHOT_AFTER_BYTES and folded_bytes > SNAPSHOT_SPACING * snapshot_bytes
 
 
 def ruleset_of(log: Log, branches: Branches, find: Callable[[Began], AnyRuleset]) -> AnyRuleset:

@@ -23,11 +23,8 @@ from afflict.events.event import AnyState, Event
 from afflict.events.shared import Redone, Undone
 from afflict.events.state import Identity
 from afflict.events.store.bodies import encode_entry
-from afflict.events.store.marks import hidden_by, mark_of
 
-__all__ = ["BranchWriter", "hidden_by", "mark_of", "wall_clock_ms"]
-
-_LONG_WITHOUT_SNAPSHOT_BYTES = 100_000
+_SHORT_GAP_BYTES, _LONG_GAP_BYTES = 16_000, 100_000
 _RESTORING = (Undo, Redo)
 
 
@@ -171,8 +168,20 @@ class BranchWriter:
         self.head, self.head_hash, self._link = entry.number, digest, link_after(entry)
         if self._returns and self.head in self._returns.numbers:
             self._returns.keep((self.history.branch.line, self.head), self.state)
-        if lay_snapshots:
-            self._grew_by(len(body))
+        self._unsnapshotted_bytes += len(body)
+        if lay_snapshots and snapshot_is_due(self._unsnapshotted_bytes, self._snapshot_bytes):
+            if not self._snapshot_bytes and self._unsnapshotted_bytes > len(body) + _LONG_GAP_BYTES:
+                self.history.lay_snapshots(self.head - 1)
+            self._save_snapshot()
+
+    def keep_present_cheap(self) -> None:
+        """Before a commit, save a snapshot if the next to open the log would have much to fold."""
+        if self._unsnapshotted_bytes > max(_SHORT_GAP_BYTES, self._snapshot_bytes // 2):
+            self._save_snapshot()
+
+    def _save_snapshot(self) -> None:
+        self._snapshot_bytes = self.history.save_snapshot(self.head, self.state)
+        self._unsnapshotted_bytes = 0
 
     def _decide(
         self, command: Command, dice: TypedDice, kept: Sequence[Identity], format: int
@@ -213,13 +222,3 @@ class BranchWriter:
         history, body = self.history, encode_entry(entry)
         digest = history.log.append_entry(history.branch.line, self.head_hash, entry, body)
         self.passed(body, digest, lay_snapshots=True)
-
-    def _grew_by(self, size: int) -> None:
-        """Cache the state at the head, once enough has been logged since the last snapshot."""
-        before = self._unsnapshotted_bytes
-        self._unsnapshotted_bytes += size
-        if snapshot_is_due(self._unsnapshotted_bytes, self._snapshot_bytes):
-            if before > _LONG_WITHOUT_SNAPSHOT_BYTES and not self._snapshot_bytes:
-                self.history.lay_snapshots(self.head - 1)
-            self._snapshot_bytes = self.history.save_snapshot(self.head, self.state)
-            self._unsnapshotted_bytes = 0

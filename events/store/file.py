@@ -72,6 +72,7 @@ class LogFile(Database):
         self._writing_thread: int | None = None
         self._watched = [self.path]
         self._seen: list[_Sighting | None] = []
+        self._began: _Sighting | None = None
         self._changes_before = 0
         self._closed = False
         try:
@@ -210,6 +211,7 @@ class LogFile(Database):
                 self._writing_thread = get_ident()
                 patiently(partial(writer.execute, "BEGIN IMMEDIATE"))
                 self._changes_before = writer.total_changes
+                self._began = _sight(self.path)
         except FAILURES as error:
             raise explain(self.name, error) from error
 
@@ -243,15 +245,15 @@ class LogFile(Database):
         self.rollback()
 
     def _commit(self, writer: sqlite3.Connection) -> None:
-        before = self._seen[0]
-        if _sight(self.path) != before:
+        opened, before = self._seen[0], _sight(self.path)
+        if not before or not opened or before != self._began or before.identity != opened.identity:
             raise LogError(f"{self.name} was moved, deleted or replaced, so nothing was written")
         written = writer.total_changes != self._changes_before
         if written and pragma(writer, "user_version") != FORMAT_VERSION:
             writer.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         writer.execute("COMMIT")
         after = _sight(self.path)
-        if not before or not after or after.identity != before.identity:
+        if not after or after.identity != before.identity:
             raise LogError(
                 f"{self.name} was moved, deleted or replaced while this was being written, "
                 "so it is only in the file that used to be there"

@@ -18,7 +18,7 @@ from afflict.events.store.records import LINE_SIZE, Link, Record, Records, Spot
 
 __all__ = ["LINE_SIZE", "Log", "Mark", "Record", "Spot"]
 
-_SNAPSHOT_SPACING = 8
+SNAPSHOT_SPACING = 8
 """Lasting snapshots stand this many times their own size apart, which bounds their share."""
 _LONG_LINE, _SPARE_BYTES, _LONGEST_SPARE = 256, 16_000, 200_000
 
@@ -112,21 +112,15 @@ class Log(Records):
         )
         return [Link(key // LINE_SIZE, key % LINE_SIZE, digest) for key, digest in rows]
 
-    def marked(self, mark: Mark) -> list[Spot]:
-        return self._indexed("mark", mark)
-
     def find_request(self, request_id: str) -> Spot | None:
-        return next(iter(self._indexed("request", request_id)), None)
-
-    def _indexed(self, column: str, value: object) -> list[Spot]:
-        """The line and number of each record with this value, if both copies of the index agree."""
+        """The record that answered a request, if both copies of the index agree."""
         found, copy = (
-            self.query(f"SELECT id FROM records INDEXED BY {index} WHERE {column} = ?", value)
-            for index in (f"{column}s", f"{column}s_copy")
+            self.query(f"SELECT id FROM records INDEXED BY {index} WHERE request = ?", request_id)
+            for index in ("requests", "requests_copy")
         )
         if found != copy:
-            raise DamagedLog(f"{self.name} is damaged: its index of {column}s is unsound")
-        return [divmod(row[0], LINE_SIZE) for row in found]
+            raise DamagedLog(f"{self.name} is damaged: its index of requests is unsound")
+        return divmod(found[0][0], LINE_SIZE) if found else None
 
     def last_snapshot(self, shape: str, line: int, last: int) -> Spot:
         return self._last("snapshots WHERE shape = ?", shape, line, last)
@@ -177,7 +171,7 @@ class Log(Records):
             self.query(
                 "DELETE FROM snapshots WHERE id = ?1 AND ?2 >"
                 " (SELECT total(length(body)) FROM records WHERE id > ?3 AND id <= ?1)",
-                *(key, size * _SNAPSHOT_SPACING, before),
+                *(key, size * SNAPSHOT_SPACING, before),
             )
 
     def _keep_spares(self, line: int) -> None:

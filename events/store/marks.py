@@ -15,20 +15,17 @@ class Mark(IntEnum):
     SEALS = 3
 
 
-def hidden_by(event: Event) -> str | None:
-    """The character that an event hides from the players, if it does."""
-    if isinstance(event, Added) and event.traits.get("hidden"):
-        return event.who
-    if isinstance(event, TraitSet) and event.key == "hidden" and event.value:
-        return event.who
-    return None
+def _hides(event: Event) -> bool:
+    if isinstance(event, Added):
+        return bool(event.traits.get("hidden"))
+    return isinstance(event, TraitSet) and event.key == "hidden" and bool(event.value)
 
 
 def mark_of(entry: Entry) -> Mark | None:
     if entry.restores:
         return Mark.RESTORES
-    if entry.command.startswith(("add ", "set ")) and any(map(hidden_by, entry.events)):
-        return Mark.HIDES
+    if entry.format == 1 and entry.command.startswith(("add ", "set ")):
+        return Mark.HIDES if any(map(_hides, entry.events)) else None
     if entry.command.startswith("seal") and entry.events and isinstance(entry.events[0], Sealed):
         return Mark.SEALS
     return None

@@ -34,9 +34,14 @@ class WriteLock:
             raise LogError(f"{self._name} cannot be locked: {error.strerror}") from error
 
     def _try(self) -> None:
-        file = os.fdopen(os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666), "rb", 0)
+        file = os.fdopen(os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o666), "rb", 0)
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise
+            except OSError:
+                pass  # Some network drives have no such locks, and SQLite's must do there.
             # The last holder may have removed the file just after it was opened here.
             with suppress(FileNotFoundError):
                 if os.path.samestat(os.fstat(file.fileno()), self._path.stat()):
