@@ -283,6 +283,7 @@ class CharacterName(Kind[str]):
 
     label = "NAME"
     names_characters = True
+    _CUT_WITH_NUMBER = re.compile(r"([^0-9#]{1,200})([0-9]+)")
     _NUMBERED = re.compile(r" ?#(?=[0-9]+$)")
 
     def __init__(self, *, several: bool = False) -> None:
@@ -333,6 +334,11 @@ class CharacterName(Kind[str]):
         if key in state.names or state.group(key):
             return word
         whole = only_beginning("name", key, [*state.characters, *state.group_names()])
+        if not whole and (cut := self._CUT_WITH_NUMBER.fullmatch(key)):
+            # One of a batch keeps its number, so `s3` is `Skeleton3`.
+            numbered = re.compile(rf"{re.escape(cut[1])}[^0-9]*{cut[2]}")
+            batch = [name for name in state.characters if numbered.fullmatch(folded(name))]
+            whole = only_beginning("name", cut[1], batch)
         return quoted(whole) if whole else word
 
     def show(self, value: str) -> str:

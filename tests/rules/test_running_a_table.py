@@ -63,6 +63,7 @@ def test_defense_is_for_one_hit_alone(game):
         ("h imp1", "hit Imp1"),
         ("h mi f", "hit Mira frost"),
         ("h mi,jo sl 2 by=mi rolls =1", "hit Mira,John slash 2 by=Mira rolls =1"),
+        ("h i2", "hit Imp2"),
         ("n", "next up"),
         ("n 2", "next 2"),
         ("hea pa 2", "heal party 2"),
@@ -133,7 +134,12 @@ def test_initiative_runs_from_the_highest_and_ties_stand_as_written(game):
 
 
 def test_a_group_joins_in_its_own_order(game):
-    assert order(game.when("combat party", "join Imp after=John")) == ["John", "Imp1", "Imp2", "Mira"]
+    assert order(game.when("combat party", "join Imp after=John")) == [
+        "John",
+        "Imp1",
+        "Imp2",
+        "Mira",
+    ]
 
 
 def test_a_new_order_rolls_each_stack_once_a_round(game):
