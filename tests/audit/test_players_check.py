@@ -123,7 +123,12 @@ def test_an_honest_game_is_sound_and_what_is_trusted_is_listed(game, independent
 
 @pytest.mark.parametrize(
     ("number", "old", "new"),
-    [(4, "hp=12", "hp=99"), (7, "pierce 9", "pierce 8"), (12, "opens", "shuts"), (6, "pump", "bump")],
+    [
+        (4, "hp=12", "hp=99"),
+        (7, "pierce 9", "pierce 8"),
+        (12, "opens", "shuts"),
+        (6, "pump", "bump"),
+    ],
 )
 def test_a_game_that_is_played_again_differently_loses_its_receipt(
     game, independent_check, number, old, new
@@ -238,7 +243,9 @@ def test_an_export_that_is_forged_by_hand_cannot_keep_its_receipts(
 
 def test_a_kept_export_pins_even_a_hidden_attackers_result(game):
     kept = exported(game, "kept.jsonl")
-    lines = forged_by_hand(lines_of(game), 8, lambda line: first(line["events"], "contest").update(successes=77))
+    lines = forged_by_hand(
+        lines_of(game), 8, lambda line: first(line["events"], "contest").update(successes=77)
+    )
     assert fault_in(saved(game.with_name("x.jsonl"), lines), kept=kept).entry == 8
 
 
@@ -254,7 +261,10 @@ def test_hiding_and_revealing_keep_receipts_and_kept_exports_good(game, command)
 
 def test_nothing_that_the_players_get_confirms_a_guess(game, call):
     """Even a guess at every byte but the salt gives hashes that appear nowhere."""
-    outputs = [call("export", game, "--player", "--format", each).stdout for each in ("jsonl", "csv", "html")]
+    outputs = [
+        call("export", game, "--player", "--format", each).stdout
+        for each in ("jsonl", "csv", "html")
+    ]
     outputs += [call(each, game, "--player", "--json").stdout for each in ("log", "verify")]
     text, lines = "".join(outputs), lines_of(game)
     rows = sql(game, "SELECT body, hash FROM records WHERE id > ? ORDER BY id", key(0))
@@ -302,7 +312,9 @@ def test_what_is_not_a_players_export_is_named(game, call, tmp_path):
     assert "not installed" in call("verify", saved(tmp_path / "x.jsonl", lines), status=3).stdout
 
 
-@pytest.mark.parametrize("script", sorted(REPLAYS.rglob("*.encounter"), key=str), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "script", sorted(REPLAYS.rglob("*.encounter"), key=str), ids=lambda path: path.stem
+)
 def test_no_example_is_accused(script):
     verdict = check_view(play_script(script.read_text(encoding="utf-8")).view(player=True))
     assert (verdict.faults, verdict.caveats) == ((), ())
@@ -342,7 +354,9 @@ def random_game(ruleset, seed):
         a, b, c = chance.sample(names, 3)
         traits = TRAITS[ruleset].format(place=chance.randrange(3))
         adding = f"add {a} {traits} {chance.choice(['', '', 'hidden=yes', 'secret=yes'])}"
-        line = chance.choice([adding] if step < 7 else chance.choice([[adding, *SHARED], ATTACKS[ruleset]]))
+        line = chance.choice(
+            [adding] if step < 7 else chance.choice([[adding, *SHARED], ATTACKS[ruleset]])
+        )
         with suppress(Refused):
             campaign.submit(line.format(a=a, b=b, c=c))
         if step % 40 == 0:

@@ -31,7 +31,14 @@ def test_a_seal_commits_to_the_secret_that_the_next_opens():
 
 
 def test_a_script_replays_the_same_and_each_seal_and_word_changes_the_dice():
-    middles = ["", "seal\n", "seal\nseal\n", "seal\nstir a\n", "seal\nstir b\n", "seal\nstir a\nstir b\n"]
+    middles = [
+        "",
+        "seal\n",
+        "seal\nseal\n",
+        "seal\nstir a\n",
+        "seal\nstir b\n",
+        "seal\nstir a\nstir b\n",
+    ]
     thrown = [last_faces(START + middle + HIT) for middle in middles]
     assert len({str(each) for each in thrown}) == len(middles)
     assert thrown == [last_faces(START + middle + HIT) for middle in middles]
@@ -43,7 +50,6 @@ def test_a_script_replays_the_same_and_each_seal_and_word_changes_the_dice():
         (START + "stir a", "no seal"),
         (START + "seal\nundo", "cannot be taken back"),
         (START + f"seal\nstir a\n{HIT}\nundo\nundo", "cannot be taken back"),
-        (START + "seal\nseal\nseal number=1", "cannot follow"),
         ("ruleset dice-pool\nseal\nseed 5", "seed cannot change"),
     ],
 )

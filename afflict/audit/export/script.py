@@ -6,6 +6,7 @@ from afflict.engine.dice import show_dice
 from afflict.engine.language.parser import Language
 from afflict.events.entry import Entry
 from afflict.events.event import Rolled
+from afflict.house_rules import opening_line
 from afflict.reading.view import View
 
 
@@ -13,6 +14,8 @@ def script_lines(view: View, entries: Iterable[Entry]) -> Iterator[str]:
     for entry in entries:
         if view.player and _is_veiled(entry):
             yield f"# {entry.command}"
+        elif entry.number == 1 and not view.player:
+            yield opening_line(view.ruleset, entry)
         else:
             yield _with_dice(entry, view.ruleset.language)
         if view.ruleset.missing and entry.seed is not None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from afflict.audit.discrepancy import Comparison, check_seeded, discrepancy
+from afflict.audit.export.jsonl import beginning_of
 from afflict.audit.provenance import Provenance
 from afflict.audit.verdict import Flaw
 from afflict.engine.dice import ALGORITHM
@@ -20,6 +21,7 @@ from afflict.events.store.bodies import (
     read_entry,
     read_envelope,
 )
+from afflict.house_rules import keep_definitions
 
 
 class Rerun(BranchWriter):
@@ -60,6 +62,8 @@ class Rerun(BranchWriter):
         if not 1 <= stored.format <= FORMAT:
             raise Flaw("claims a format that afflict does not write")
         try:
+            if stored.number == 1:
+                keep_definitions(self.history.ruleset, beginning_of(self.history), self.state)
             kept = self._provenance.identities_of(stored, self.state)
             decided = self.next_entry(
                 self.parse(stored.command),
