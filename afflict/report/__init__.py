@@ -9,12 +9,14 @@ from markupsafe import Markup
 
 from afflict.charts import Curves, draw, follow_gauges
 from afflict.diff import compare
+from afflict.events.daytime import time_of_day
 from afflict.events.event import AnyState
 from afflict.house_rules import changed_settings
-from afflict.listing import Standing
 from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless
-from afflict.reading.narration import Line, moment, narrate, outlook
+from afflict.reading.narration import Line, narrate
+from afflict.reading.sheets import conditions_of, on_cards, outlook
+from afflict.reading.times import moment
 from afflict.reading.view import View, wall_time
 
 MOST_CHARTS = 12
@@ -26,6 +28,8 @@ class Told(NamedTuple):
     command: str
     author: str
     receipt: str
+    time: str
+    """The day and the time in the game, once it had happened."""
     undone: bool
     lines: list[Line]
 
@@ -36,8 +40,7 @@ def write_report(
     """Write the view's branch as a report. With `against`, set another branch beside it."""
     views = view.alongside(against) if against else (view,)
     view, difference = views[0], None
-    with view.lock:
-        state = view.projection.state(view.history.state_at(view.head))
+    state = view.state()
     names: Iterable[str] = state.characters
     if against:
         difference = compare(view.history, views[-1].history, player=view.player)
@@ -70,14 +73,14 @@ def _environment() -> Environment:
 
 
 def _branch(view: View) -> dict[str, Any]:
-    branch, text, last = view.history.branch, view.projection.text, view.history.entry(view.head)
+    branch, projection, last = view.history.branch, view.projection, view.history.entry(view.head)
     return {
-        "name": text(branch.name),
-        "parent": branch.parent and text(branch.parent),
+        "name": view.branch_shown,
+        "parent": branch.parent and projection.branch(branch.parent),
         "at": branch.at,
         "amends": branch.amends,
-        "author": text(branch.author),
-        "reason": text(branch.reason),
+        "author": branch.author,
+        "reason": "" if view.player else branch.reason,
         "head": view.head,
         "receipt": last.receipt,
         "written": wall_time(last.wall_ms)[:10],
@@ -86,12 +89,12 @@ def _branch(view: View) -> dict[str, Any]:
 
 def _house_rules(view: View, state: AnyState) -> list[str]:
     changed = changed_settings(view.ruleset, state)
-    return [view.projection.text(f"{key}={value}") for key, value in changed.items()]
+    return [f"{key}={value}" for key, value in changed.items()]
 
 
 def _sheets(view: View, state: AnyState) -> Iterator[tuple[Any, ...]]:
-    for who in state.characters.values():
-        yield who, view.ruleset.conditions(who, state.settings), outlook(view.ruleset, who, state)
+    for who in on_cards(state):
+        yield who, conditions_of(view.ruleset, who, state), outlook(view.ruleset, who, state)
 
 
 def _charts(views: tuple[View, ...], names: list[str]) -> Iterator[tuple[str, list[Markup]]]:
@@ -108,11 +111,16 @@ def _charts(views: tuple[View, ...], names: list[str]) -> Iterator[tuple[str, li
 
 
 def _story(view: View, progress: Progress) -> Iterator[Told]:
-    standing = Standing(view)
+    in_effect = view.history.in_effect(1, view.head)
     with progress("Writing the report", view.head) as advance:
-        for entry in view.entries():
+        for entry, after in view.walk():
             advance(1)
             if entry.events or not view.player:
-                lines = [line for line in narrate(entry, view.ruleset) if line.depth]
-                undone = standing.undone(entry)
-                yield Told(entry.number, entry.command, entry.author, entry.receipt, undone, lines)
+                lines = [line for line in narrate(entry, view.ruleset, after) if _is_story(line)]
+                heading = entry.number, entry.command, entry.author, entry.receipt
+                yield Told(*heading, time_of_day(after), in_effect.undone(entry), lines)
+
+
+def _is_story(line: Line) -> bool:
+    """The page has its own headings, and what was then still to come is told when it came."""
+    return line.depth > 0 and line.style != "due"

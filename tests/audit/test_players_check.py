@@ -343,6 +343,11 @@ ATTACKS = {
         *("hit {a} A20 by={b}", "dose {a},{b} B15", "dose {a} C30", "dose {a} C9 secret=yes"),
         *("dose {a} A25 secret=yes", "treat {a} A5", "resist {a} 50% for=1h", "revive {a}"),
     ],
+    "d20": [
+        *("expose {a} wyvern-poison by={b}", "expose {a},{b} sewer-plague", "damage {a} 2d4"),
+        *("expose {a} sewer-plague secret=yes", "expose {a} serpent-venom rolls =12", "heal {a} 5"),
+        *("expose {a} pale-tincture", "expose {a} burnt-othur-fumes secret=yes", "rest long"),
+    ],
 }
 
 

@@ -14,9 +14,7 @@ from afflict.events.entry import FORMAT
 from afflict.events.event import Event
 from afflict.events.state import Identity
 from afflict.events.store.branches import Branch, Switch
-from afflict.reading.players import Beset
-
-STAND_INS = (Beset,)
+from afflict.reading.stand_ins import STAND_INS
 
 _HASH = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 _STORED = Annotated[str, Meta(description="The text whose UTF-8 bytes are hashed.")]

@@ -55,7 +55,6 @@ class _Check:
         self.faults: list[Fault] = []
         self._record, self._receipt = record, receipt
         self._trust = Trust()
-        self._kept = earlier and KeptExport(earlier, self._trust)
         self._caveats: list[str] = []
         self._findings: list[str] = []
         self._found: Place | None = None
@@ -63,6 +62,7 @@ class _Check:
         self._events = 0
         header = record.header
         self._ruleset = ruleset_for(Began(header.ruleset, header.version, "", {}))
+        self._kept = earlier and KeptExport(earlier, self._ruleset, self._trust)
         self._has_rules = not self._ruleset.missing and self._ruleset.version == header.version
         if not self._has_rules:
             self._caveats.append(

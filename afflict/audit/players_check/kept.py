@@ -8,12 +8,12 @@ from afflict.audit.lines import BadExport
 from afflict.audit.players_check.record import Line, PlayersRecord
 from afflict.audit.players_check.trust import Matter, Trust
 from afflict.audit.verdict import Flaw
-from afflict.engine.secrets import UNSEEN_CAUSE
+from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import names_a_character
 from afflict.reading.stand_ins import SOMEONE, STAND_INS
 
 _STAND_IN_TAGS = {kind.__struct_config__.tag for kind in STAND_INS}
-_WITHHELD = ("", [], SOMEONE, UNSEEN_CAUSE.id)
+_WITHHELD = ("", [], SOMEONE)
 _SHORTENED = ("order", "names", "initiative", "traits", "typed")
 """These fields lose parts when someone is hidden, or their numbers become secret."""
 
@@ -21,7 +21,8 @@ _SHORTENED = ("order", "names", "initiative", "traits", "typed")
 class KeptExport:
     """Hiding and revealing reach into the past, so one entry may honestly be shown in two ways."""
 
-    def __init__(self, record: PlayersRecord, trust: Trust) -> None:
+    def __init__(self, record: PlayersRecord, ruleset: AnyRuleset, trust: Trust) -> None:
+        self._causes = {tag: kind.cause_fields for tag, kind in ruleset.event_types.items()}
         self._record, self._trust = record, trust
         self._lines = record.entries()
         self.compared = 0
@@ -42,29 +43,28 @@ class KeptExport:
             raise Flaw("is not the one in the kept export: it was rewritten, or amended")
         if (kept.events, kept.nonce) == (line.events, line.nonce):
             return
-        then, now = _by_subject(kept), _by_subject(line)
+        then, now = self._by_subject(kept), self._by_subject(line)
         for subject, events in then.items():
             if len(now[subject]) < len(events):
                 if _must_still_show(events, in_sight):
                     raise Flaw("has lost an event that the kept export has")
             elif not _appear_in(events, iter(now[subject])):
                 raise Flaw("has other results than in the kept export")
-        if any(not _same_facts(*pair) for pair in zip(kept.events, line.events, strict=False)) or (
-            (len(kept.events), kept.nonce) != (len(line.events), line.nonce)
-        ):
+        if (len(kept.events), kept.nonce) != (len(line.events), line.nonce):
             self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
 
     def finish(self) -> None:
         if self._next():
             raise Flaw("is missing, and the kept export has it")
 
-
-def _by_subject(line: Line) -> dict[tuple[str, str], list[Record]]:
-    events = defaultdict(list)
-    for event in line.events:
-        if event.get("type") not in _STAND_IN_TAGS:
-            events[str(event.get("type")), str(event.get("who"))].append(event)
-    return events
+    def _by_subject(self, line: Line) -> dict[tuple[str, str], list[Record]]:
+        """Each event without what it says of its cause, which is withheld or shown with that."""
+        events = defaultdict(list)
+        for event in line.events:
+            if (tag := str(event.get("type"))) not in _STAND_IN_TAGS:
+                cause = dict.fromkeys(("rule", *self._causes.get(tag, ())), "")
+                events[tag, str(event.get("who"))].append(event | cause)
+        return events
 
 
 def _must_still_show(events: list[Record], in_sight: Callable[[str], bool]) -> bool:

@@ -28,7 +28,7 @@ from afflict.engine.language.command import Command
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Source
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.secrets import UNSEEN_CAUSE
+from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS
 from afflict.engine.table import Table
 from afflict.events import combat
 from afflict.events.entry import EntryOf, note_identities
@@ -41,6 +41,9 @@ from afflict.reading.stand_ins import STAND_INS
 
 _TAKEN_AS_SHOWN = (Sealed, Undone, Redone)
 """The check of the seals covers the first, and the GM's word the others."""
+_VEILED_RULES = frozenset({UNSEEN_CAUSE.id, UNSEEN_NUMBERS.id})
+_MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+"""Rules count on a whole state, and may fail in any way on one that lacks the hidden."""
 _CONCEALING_WORDS = frozenset({"hidden=yes", "secret=yes", "secret"})
 
 
@@ -88,7 +91,7 @@ class ResultCheck:
             self._anything_hidden = True
         if not _CONCEALING_WORDS.isdisjoint(line.command.split(" ")):
             self._anything_hidden = True
-        rules = {event.rule for event in events} - {UNSEEN_CAUSE.id}
+        rules = {event.rule for event in events} - _VEILED_RULES
         if not line.restores and not rules.isdisjoint(self._overrides):
             self._trust.note(Matter.OVERRIDE, line.entry)
 
@@ -100,7 +103,7 @@ class ResultCheck:
 
     def _decide(self, lockstep: Lockstep, command: str | _Step) -> None:
         """Decide a whole command, which must give all of its events, or one step of it."""
-        game, rolls = self._game, ""
+        game = self._game
         lockstep.clear()
         game.new_events = lambda: lockstep
         try:
@@ -108,14 +111,14 @@ class ResultCheck:
                 game.decide(command, self._number, ShownDice("", lockstep))
                 return
             parsed = game.parse(command)
-            rolls = parsed.rolls
-            _, identities = game.decide(parsed.command, self._number, ShownDice(rolls, lockstep))
+            dice = ShownDice(parsed.rolls, lockstep)
+            _, identities = game.decide(parsed.command, self._number, dice)
             note_identities(identities, game.state)
             if lockstep.upcoming:
                 raise Diverged(None, lockstep.upcoming)
         except Diverged as difference:
             self._judge(difference.due, difference.shown, lockstep)
-        except Refused as refusal:
+        except (Refused, *_MISFITS) as refusal:
             if not self._anything_hidden:
                 raise Flaw("holds a command that the rules refuse", f"{refusal}.") from refusal
             self._trust.note(Matter.HIDDEN_CAUSE, self._number)
@@ -147,7 +150,7 @@ class ResultCheck:
         return due.noticed and bool(lockstep) and isinstance(lockstep[-1], Rolled)
 
     def _is_veiled(self, event: Event) -> bool:
-        if isinstance(event, STAND_INS) or event.rule == UNSEEN_CAUSE.id:
+        if isinstance(event, STAND_INS) or event.rule in _VEILED_RULES:
             return True
         fields = character_fields(type(event))
         return not all(self.in_sight(name) for each in fields for name in names_in(event, each))

@@ -16,10 +16,7 @@ from afflict.events.errors import DamagedLog, LogError
 from afflict.events.store.branches import Branch
 from afflict.events.store.log import Log
 from afflict.progress import Progress, silent
-
-
-def branch_label(branch: Branch) -> str:
-    return f"branch-{branch.line}" if branch.parent else branch.name
+from afflict.reading.projection import branch_label
 
 
 def verify(
