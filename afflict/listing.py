@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from afflict.engine.history.entries import InEffect
+from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Malformed, shortened, unknown
-from afflict.engine.setup import SetDice
-from afflict.events.codec import EVENTS_PER_LINE
+from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.entry import Entry
-from afflict.events.event import Event
-from afflict.events.pages import Page, Pages
+from afflict.events.event import Event, character_fields, names_in
+from afflict.events.identity import Renamed
+from afflict.events.secrets import Tenure
+from afflict.events.shared import Added, Removed
+from afflict.events.store.bodies import changed
 from afflict.events.wording import duration, folded, listed
 from afflict.reading.escaping import events_json, with_events
-from afflict.reading.involvement import name_fields, names_in
-from afflict.reading.moments import At, between, is_within, spans_between
+from afflict.reading.moments import At, between
 from afflict.reading.narration import Line
 from afflict.reading.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
+_ENGINE = "afflict.engine."
+_EFFECT_FIELDS = ("effect", "poison", "affliction")
 
 
 class Listed(NamedTuple):
@@ -40,7 +45,7 @@ class Listed(NamedTuple):
     def lines(self) -> Iterator[Line]:
         entry = self.entry
         stamp = f"{entry.number:>4} {entry.receipt} {wall_time(entry.wall_ms)[:19]} {entry.author}"
-        text = f"{stamp}  {'(undone) ' * self.undone}{entry.command}"
+        text = f"{stamp}  (undone) {entry.command}" if self.undone else f"{stamp}  {entry.command}"
         yield Line(text, "quiet" if self.undone else "event", 0)
         yield from timed_lines(self.matching or (), depth=3)
 
@@ -49,16 +54,6 @@ def timed_lines(events: Iterable[Event], depth: int = 1) -> Iterator[Line]:
     for event in events:
         if text := event.tell():
             yield Line(f"[{duration(event.time_ms)}] {text}", depth=depth)
-
-
-class Standing:
-    """Which of a view's entries, from `first` on, have been taken back."""
-
-    def __init__(self, view: View, first: int = 1) -> None:
-        self._spans = spans_between(view.history, first, view.head)
-
-    def undone(self, entry: Entry) -> bool:
-        return not (entry.restores or is_within(self._spans, entry.number))
 
 
 class Listing:
@@ -75,16 +70,30 @@ class Listing:
         until: At = None,
     ) -> None:
         self._view = view
-        self._names = set(map(view.name, characters))
+        self.stretch = between(view, since, until)
+        self._tenures = [each for typed in characters for each in self._tenures_of(typed)]
         self._effects = set(map(self._effect, effects))
         self._kinds = set(map(self._kind, kinds))
-        self.stretch = between(view, since, until)
+
+    def _tenures_of(self, typed: str) -> list[Tenure]:
+        """The names of one character: the last in sight to have this one, by the range's end."""
+        view, name = self._view, self._view.name(typed)
+        for last in dict.fromkeys((self.stretch.end.entry, view.head)):
+            for tenures in _bearers(view.history, name, last):
+                shown = view.projection.entry(view.history.entry(tenures[0].first)).events
+                if any(isinstance(each, Added) and each.who == tenures[0].name for each in shown):
+                    return tenures
+        return [Tenure(name, 1)]
 
     def _effect(self, typed: str) -> str:
-        """A word that some command offers a choice of, or a family of rules."""
+        """A word that one of the ruleset's commands offers a choice of, or a family of rules."""
         ruleset = self._view.ruleset
         language, blank = ruleset.language, ruleset.new_state()
-        grammars = (language.grammar(verb) for verb in language.commands if verb != SetDice.verb)
+        blank.settings = self._view.state().settings
+        own = (
+            each for each in language.commands.values() if not each.__module__.startswith(_ENGINE)
+        )
+        grammars = (language.grammar(command.verb) for command in own)
         slots = (slot for grammar in grammars for slot in grammar.positional)
         choices = [word for slot in slots for word in slot.kind.choices(blank)]
         families = [rule.partition(".")[0] for rule in ruleset.rules]
@@ -103,10 +112,13 @@ class Listing:
         return kind
 
     def entries(self, on_read: Callable[[], object] = lambda: None) -> Iterator[Listed]:
-        view, numbers = self._view, self.stretch.numbers
-        standing = Standing(view, numbers.start)
-        filtered = self._names or self._effects or self._kinds
-        for entry in view.history.entries(numbers.start, numbers.stop - 1):
+        view, first, last = self._view, self.stretch.numbers.start, self.stretch.numbers.stop - 1
+        if self._tenures:
+            first = max(first, min(each.first for each in self._tenures))
+            last = min(last, max(each.last or last for each in self._tenures))
+        standing = view.history.in_effect(first, view.head)
+        filtered = self._tenures or self._effects or self._kinds
+        for entry in view.history.entries(first, last):
             on_read()
             places, matching = self.stretch.places(entry), None
             if filtered or len(places) < len(entry.events):
@@ -116,42 +128,67 @@ class Listing:
             yield Listed(view.projection.entry(entry), standing.undone(entry), matching)
 
     def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
-        of_effect = self._of_effect(entry) if self._effects else None
+        """The filters see only what the reader does, so a match gives nothing away."""
+        number, shown = entry.number, self._view.projection.events(entry)
+        names = {
+            each.name for each in self._tenures if each.first <= number <= (each.last or number)
+        }
+        of_effect = self._of_effect(entry, shown) if self._effects else None
 
-        def picked(some: range) -> Page:
-            events: Iterable[Event] = entry.events[some.start : some.stop]
-            if of_effect is not None:
-                events = compress(events, of_effect[some.start : some.stop])
-            return tuple(self._shown(events, entry.number))
+        def picked(index: int, _: Event) -> Event | None:
+            if index not in places or (of_effect and not of_effect[index]):
+                return None
+            event = shown[index]
+            if event is None or (self._kinds and event.tag not in self._kinds):
+                return None
+            named = (
+                name for field in character_fields(type(event)) for name in names_in(event, field)
+            )
+            return None if self._tenures and names.isdisjoint(named) else event
 
-        if not isinstance(entry.events, Pages):
-            return picked(places)
-        pages = [places[at : at + EVENTS_PER_LINE] for at in range(0, len(places), EVENTS_PER_LINE)]
-        return Pages.measured(range(len(pages)), lambda number: picked(pages[number]))
+        return changed(entry.events, picked)
 
-    def _shown(self, events: Iterable[Event], number: int) -> Iterator[Event]:
-        for event in events:
-            if self._passes(event):
-                shown = self._view.projection.event(event, number)
-                if shown is event or (shown and self._passes(shown)):
-                    yield shown
-
-    def _passes(self, event: Event) -> bool:
-        if self._kinds and event.tag not in self._kinds:
-            return False
-        return not self._names or any(
-            self._names.intersection(names_in(event, field)) for field in name_fields(type(event))
-        )
-
-    def _of_effect(self, entry: Entry) -> bytearray:
+    def _of_effect(self, entry: Entry, shown: Sequence[Event | None]) -> bytearray:
         """Flags events that name the effect or cite its rule, or name none and follow from one."""
         flags = bytearray(len(entry.events))
-        for place, event in enumerate(entry.events):
-            effect = getattr(event, "effect", None) or getattr(event, "poison", None)
-            if isinstance(effect, str):
-                belongs = not self._effects.isdisjoint(_SHORTHAND_BREAK.split(folded(effect)))
+        for place, (stored, event) in enumerate(zip(entry.events, shown, strict=True)):
+            if event is None or event.rule == UNSEEN_CAUSE.id:
+                continue
+            if effect := _effect_named(event):
+                words = (folded(effect), *_SHORTHAND_BREAK.split(folded(effect)))
+                belongs = not self._effects.isdisjoint(words)
             else:
-                cause_entry, cause = event.cause or (0, 0)
+                cause_entry, cause = stored.cause or (0, 0)
                 belongs = cause_entry == entry.number and 0 <= cause < place and bool(flags[cause])
             flags[place] = belongs or event.rule.partition(".")[0] in self._effects
         return flags
+
+
+def _effect_named(event: Event) -> str:
+    values = (getattr(event, field, None) for field in _EFFECT_FIELDS)
+    return next((value for value in values if isinstance(value, str)), "")
+
+
+def _bearers(history: History, name: str, last: int) -> Iterator[list[Tenure]]:
+    """For each character who has had a name by an entry, all their names. The latest come first."""
+    cast = history.state_at(last).secrets.tenures
+    if name in cast:
+        yield cast[name]
+    # By the name that each has in the entry being read: when they left play, and as whom.
+    departures = {each: (last + 1, each) for each in cast}
+    for entry in history.backwards(last):
+        for event in reversed(entry.events):
+            if isinstance(event, Removed):
+                departures[event.who] = entry.number, event.who
+            elif isinstance(event, Renamed):
+                departures[event.who] = departures[event.to]
+            else:
+                continue
+            if event.who == name:
+                number, as_whom = departures[name]
+                *earlier, final = history.state_at(number - 1).secrets.tenures[as_whom]
+                yield [*earlier, replace(final, last=number)]
+
+
+def Standing(view: View) -> InEffect:
+    return view.history.in_effect(1, view.head)

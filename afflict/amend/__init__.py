@@ -4,88 +4,24 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 
-from msgspec.structs import replace
-
-from afflict.amend.conflicts import (
-    AUTO,
-    DROP,
-    FORCE,
-    KEEP,
-    Conflict,
-    Settlements,
-    Unsettled,
-)
+from afflict.amend.conflicts import Conflict, Settlements, Unsettled
+from afflict.amend.outcome import Amendment, UnneededRoll, shown_conflicts
 from afflict.amend.replayer import Replayer
 from afflict.amend.rewrite import Rewrite
 from afflict.branching import author_of, fork
 from afflict.campaign import Campaign
-from afflict.diff import Difference, compare
+from afflict.campaign.requests import request_of
+from afflict.diff import compare
 from afflict.engine.dice import show_roll, typed_part
 from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Malformed, Refused, shortened
-from afflict.events.entry import RECEIPT_LENGTH
-from afflict.events.event import Frozen
-from afflict.events.wording import counted
-from afflict.reading.narration import Line
-from afflict.reading.projection import Projection, projection_for
+from afflict.engine.seals import refuse_to_amend
+from afflict.events.store.branches import Branch
+from afflict.reading.view import View
 
 __all__ = ["Amendment", "Conflict", "UnneededRoll", "Unsettled", "amend"]
 
 _MOST_CHANGES = 100
-_SETTLED = {
-    AUTO: "seeded dice",
-    KEEP: "the first dice thrown",
-    FORCE: "the GM allows it",
-    DROP: "the command is dropped",
-}
-_DONE = {"replace": "Entry {} of {} is replaced", "drop": "Entry {} of {} is dropped"}
-_DONE["insert"] = "A command is inserted before entry {} of {}"
-
-
-class UnneededRoll(Frozen):
-    """Dice that were typed for a roll which is no longer made."""
-
-    entry: int
-    dice: str
-    who: str
-
-
-class Amendment(Frozen):
-    branch: str
-    parent: str
-    action: str
-    """`replace`, `insert` or `drop`."""
-    entry: int
-    author: str
-    reason: str
-    dry_run: bool
-    head: int
-    receipt: str
-    """That of the new branch's last entry. A dry run has none."""
-    settled: tuple[Conflict, ...]
-    unneeded: tuple[UnneededRoll, ...]
-    remarks: tuple[str, ...]
-    difference: Difference
-
-    def lines(self, *, full: bool = False) -> Iterator[Line]:
-        done = _DONE[self.action].format(self.entry, self.parent)
-        by = f"{self.author}{self.reason and ': '}{self.reason}"
-        yield Line(f"{done} on the new branch {self.branch} ({by}).", "summary", 0)
-        yield from self.difference.lines(full=full)
-        for conflict in self.settled:
-            how = _SETTLED.get(conflict.settlement, conflict.settlement)
-            was = shortened(conflict.typed) or conflict.problem
-            yield Line(f"Settled {conflict.place}: {was} → {how}.", "due", 0)
-        if self.unneeded:
-            yield Line(f"{counted(len(self.unneeded), 'typed roll')} no longer needed:", "due", 0)
-        for roll in self.unneeded:
-            yield Line(f"entry {roll.entry}, {roll.who}: {roll.dice}", "due")
-        yield from (Line(remark, "due", 0) for remark in self.remarks)
-        if self.dry_run:
-            yield Line("This was a dry run: nothing was written.", "summary", 0)
-        else:
-            ends = f"{self.branch} ends at entry {self.head}, receipt {self.receipt}."
-            yield Line(ends, "quiet", 0)
 
 
 class _Rehearsed(Exception):
@@ -104,25 +40,43 @@ def amend(
     author: str | None = None,
     settle: Mapping[str, str] | None = None,
     dry_run: bool = False,
+    request_id: str | int | None = None,
+    expected_branch: str | None = None,
+    expected_head: int | None = None,
     player: bool = False,
+    seat: str | None = None,
 ) -> Amendment:
     """Replace an entry's command, `insert` one before it or `drop` it, on a new branch `name`.
 
     Every later command is played again with the dice that it had. Where that cannot be done,
-    this raises `Unsettled` and writes nothing; call it again with `settle`, which maps each
-    conflict's id to dice, `auto` or `drop`. The current branch stays the current one.
+    this raises `Unsettled` and writes nothing. Call it again with `settle`, which maps each
+    conflict's id to dice, `keep`, `auto`, `force`, `drop` or another command. The current branch
+    stays the current one.
     """
     action = _action(entry, command, insert=insert, drop=drop)
     settlements = Settlements(settle or {}, campaign.ruleset.language.commands)
+    asked = f"amend {entry} {action} {command!r} {name!r} {settlements}"
+    request = None if dry_run else request_of(request_id, asked)
     with suppress(_Rehearsed), _all_or_nothing(campaign):
-        parent = campaign.history
-        parent.entry(entry)
+        view = campaign.view(player=player, seat=seat)
+        earlier = campaign.answered(request)
+        if isinstance(earlier, Branch):
+            # The first answer is found by playing it once more, and is told of the first branch.
+            parent, last, name = view.history.on(str(earlier.parent)), earlier.replayed_to, None
+            view, request = view.on(parent.branch.name), None
+        else:
+            campaign.require(branch=expected_branch, head=expected_head)
+            parent, last = view.history, view.head
+        view.entry_number(entry)
         name = _free_name(parent, entry) if name is None else name
-        history = fork(parent, name, entry - 1, author_of(campaign, author), reason, action)
+        by = author_of(campaign, author)
+        history = fork(parent, name, entry - 1, by, reason, request, action, last)
         replayer = Replayer(parent, history, settlements)
         Rewrite(parent, replayer).play(command)
-        amendment = _outcome(parent, history, replayer, settlements, dry_run=dry_run, player=player)
-        if dry_run:
+        _require_settled(view, replayer)
+        made = earlier if isinstance(earlier, Branch) else history.branch
+        amendment = _outcome(view, made, replayer, settlements, dry_run=dry_run)
+        if dry_run or earlier:
             raise _Rehearsed
     return amendment
 
@@ -137,68 +91,57 @@ def _action(entry: int, command: str | None, *, insert: bool, drop: bool) -> str
     return "drop" if drop else "insert" if insert else "replace"
 
 
-def _free_name(parent: History, entry: int) -> str:
-    names = (f"amend-{entry}" + f"-{attempt}" * (attempt > 1) for attempt in count(1))
-    return next(name for name in names if name not in parent.branches)
-
-
 @contextmanager
 def _all_or_nothing(campaign: Campaign) -> Iterator[None]:
-    """A batch that leaves nothing behind on failure, even inside a caller's own batch."""
-    with campaign.batch():
+    """A batch after which the campaign no longer lists a branch that was taken back."""
+    with campaign.lock:
         try:
-            with campaign.history.log.savepoint():
+            with campaign.batch():
                 yield
         finally:
             campaign.branches.refresh()
 
 
-def _outcome(
-    parent: History,
-    history: History,
-    replayer: Replayer,
-    settlements: Settlements,
-    *,
-    dry_run: bool,
-    player: bool,
-) -> Amendment:
-    projection, branch = projection_for(parent, history, player=player), history.branch
-    conflicts = replayer.conflicts
-    if player:
-        conflicts = [_for_players(each, parent, projection) for each in conflicts]
+def _free_name(parent: History, entry: int) -> str:
+    names = (f"amend-{entry}-{n}" if n > 1 else f"amend-{entry}" for n in count(1))
+    return next(name for name in names if name not in parent.branches)
+
+
+def _require_settled(view: View, replayer: Replayer) -> None:
+    conflicts = list(shown_conflicts(view, replayer.conflicts))
     if still_open := [each for each in conflicts if not each.settlement]:
         raise Unsettled(still_open, [each for each in conflicts if each.settlement])
+    last = replayer.writer.history.branch.replayed_to
+    refuse_to_amend(view.history.state_at(last), replayer.writer.state)
+
+
+def _outcome(
+    view: View, branch: Branch, replayer: Replayer, settlements: Settlements, *, dry_run: bool
+) -> Amendment:
+    old, new = view.alongside(branch.name)
+    # A request that is sent again is answered as things stood then.
+    old.head, new.head = branch.replayed_to, replayer.writer.head
     unneeded = (
         UnneededRoll(number, show_roll(typed_part(event.dice)), event.who)
-        for number, _, event in ([] if player else replayer.unneeded())
+        for number, _, event in replayer.unneeded()
     )
     idle = (
         f"{shortened(id_)} is no conflict, so its settlement was not used."
         for id_ in settlements.unused()
     )
-    head = replayer.writer.head
     return Amendment(
-        branch=projection.text(branch.name),
-        parent=projection.text(parent.branch.name),
+        branch=new.branch_shown,
+        parent=old.branch_shown,
         action=str(branch.amends),
         entry=branch.at + 1,
-        author=projection.text(branch.author),
-        reason=projection.text(branch.reason),
+        author=branch.author,
+        reason="" if view.player else branch.reason,
         dry_run=dry_run,
-        head=head,
-        receipt="" if dry_run else history.hash_of(head).hex()[:RECEIPT_LENGTH],
-        settled=tuple(conflicts),
-        unneeded=tuple(unneeded),
-        remarks=(*replayer.remarks, *idle),
-        difference=compare(parent, history, player=player, limit=_MOST_CHANGES),
-    )
-
-
-def _for_players(conflict: Conflict, parent: History, projection: Projection) -> Conflict:
-    """A conflict without its dice or its cause, either of which may be a hidden character's."""
-    command = projection.entry(parent.entry(conflict.entry)).command if conflict.entry else "…"
-    problem = "now refused" if conflict.kind == "refused" else "a roll needs new dice"
-    settlement = conflict.settlement if conflict.settlement in ("", *_SETTLED) else "new dice"
-    return replace(
-        conflict, command=command, problem=problem, roll=None, typed="", settlement=settlement
+        head=new.head,
+        receipt="" if dry_run else new.history.entry(new.head).receipt,
+        settled=tuple(shown_conflicts(old, replayer.conflicts)),
+        unneeded=() if view.player else tuple(unneeded),
+        remarks=() if view.player else (*replayer.remarks, *idle),
+        difference=compare(old, new, limit=_MOST_CHANGES),
+        parent_head=branch.replayed_to,
     )

@@ -28,7 +28,9 @@ from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused, shortened
 from afflict.engine.setup import Redo, Undo
 from afflict.events.entry import FORMAT, Entry
+from afflict.events.shared import Began
 from afflict.events.state import Identity
+from afflict.house_rules import keep_definitions
 
 _FORCED = "force=yes"
 
@@ -81,7 +83,9 @@ class Replayer:
     def play_amended(self, line: str, replaced: Entry | None) -> Entry | None:
         """The new command. If the rules refuse it, so is the whole amend."""
         step = self._steps.later(replaced) if replaced else Step(line, 0, self._branch.author)
-        if replaced:
+        if replaced and replaced.number == 1 and isinstance(began := replaced.events[0], Began):
+            keep_definitions(self._parent.ruleset, began, self.writer.state)
+        elif replaced:
             has_dice = bool(self._rolls.seeded or self._rolls.typed)
             state = self.writer.state
             line = self._names.correct(replaced.command, line, state, keep_dice=has_dice)

@@ -30,9 +30,6 @@ class Provenance:
         self._newest_format = 1
         self._undone = self._amended_to_restore = False
 
-    def identity_of(self, stored: Outline, state: AnyState) -> Identity | None:
-        return next(iter(self.identities_of(stored, state)), None)
-
     def identities_of(self, stored: Outline, state: AnyState) -> tuple[Identity, ...]:
         """The identities that it may carry over. For any other, it takes the next in turn."""
         if stored.number == 1:

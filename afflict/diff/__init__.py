@@ -1,21 +1,19 @@
 """Where two branches part, what differs after that, and how each ends."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from msgspec.structs import replace
-
 from afflict.campaign import Campaign
-from afflict.diff.alignment import aligned, last_shared
+from afflict.diff.alignment import Reading, aligned, last_shared
 from afflict.diff.changes import Change, Side, changes_in
+from afflict.diff.counterparts import Spelling, counterparts
 from afflict.diff.values import ValueChange, columns, compare_sheets
-from afflict.engine.history.reader import History
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
 from afflict.reading.narration import Line, Style
-from afflict.reading.projection import projection_for
-from afflict.reading.view import sheets_of
+from afflict.reading.sheets import sheets_of
+from afflict.reading.view import View
 
 __all__ = ["Change", "Difference", "Side", "ValueChange", "compare", "diff"]
 
@@ -79,40 +77,48 @@ def _change_lines(change: Change, most: int | None) -> Iterator[Line]:
 
 
 def diff(
-    campaign: Campaign, a: str, b: str, *, player: bool = False, limit: int | None = MOST_CHANGES
+    campaign: Campaign,
+    a: str,
+    b: str,
+    *,
+    player: bool = False,
+    seat: str | None = None,
+    limit: int | None = MOST_CHANGES,
 ) -> Difference:
     """Compare two branches by name. At most `limit` changed entries are listed."""
     with campaign.lock:
-        history = campaign.history
-        return compare(history.on(a), history.on(b), player=player, limit=limit)
-
-
-def _marker_of_undone(history: History, shared: int) -> Callable[[Side | None], Side | None]:
-    standing = history.in_effect(shared + 1)
-
-    def marked(side: Side | None) -> Side | None:
-        if side is None or side.entry in standing or history.entry(side.entry).restores:
-            return side
-        return replace(side, undone=True)
-
-    return marked
+        view = campaign.view(player=player, seat=seat)
+        first = view if view.branch_shown == a else view.on(a)
+        return compare(*first.alongside(b), limit=limit)
 
 
 def compare(
-    a: History, b: History, *, player: bool = False, limit: int | None = MOST_CHANGES
+    a: Any, b: Any, *, limit: int | None = MOST_CHANGES, player: bool = False
 ) -> Difference:
-    projection, ruleset = projection_for(a, b, player=player), a.ruleset
-    shared = last_shared(a, b)
-    found = changes_in(
-        aligned(a, b, shared + 1), a.state_at(shared).time_ms, ruleset, projection.entry
-    )
-    mark_a, mark_b = (_marker_of_undone(each, shared) for each in (a, b))
-    listed = tuple(Change(mark_a(each.a), mark_b(each.b)) for each in islice(found, limit))
-    ours, theirs = (projection.state(each.state_at(each.head)) for each in (a, b))
-    values, same = compare_sheets(ruleset, ours, theirs)
+    """Compare the two views that `View.alongside` gives."""
+    if not isinstance(a, View):
+        from threading import RLock
+
+        from afflict.engine.history.writer import BranchWriter
+        from afflict.reading.audience import Audience
+
+        a, b = View(BranchWriter(a), RLock(), Audience.of(player=player)).alongside(b.branch.name)
+    ruleset, shared = a.ruleset, min(last_shared(a.history, b.history), a.head, b.head)
+    parting = a.history.state_at(shared)
+    true_ends = [each.history.state_at(each.head) for each in (a, b)]
+    ours, theirs = a.projection.state(true_ends[0]), b.projection.state(true_ends[1])
+    pairs = counterparts(parting.serial, *zip(true_ends, (ours, theirs), strict=True))
+    spellings = Spelling.of_both(pairs, *true_ends)
+    first, second = [
+        Reading(view, view.history.in_effect(shared + 1, view.head), spelling)
+        for view, spelling in zip((a, b), spellings, strict=True)
+    ]
+    found = changes_in(aligned(first, second, shared + 1), parting.time_ms, first, second)
+    listed = tuple(islice(found, limit))
+    values, same = compare_sheets(ruleset, ours, theirs, pairs)
     return Difference(
-        a=projection.text(a.branch.name),
-        b=projection.text(b.branch.name),
+        a=a.branch_shown,
+        b=b.branch_shown,
         shared=shared,
         changes=listed,
         more=next(found, None) is not None,

@@ -5,14 +5,31 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
+from typing import NamedTuple
 
+from afflict.diff.counterparts import Spelling
+from afflict.engine.history.entries import InEffect
 from afflict.engine.history.reader import History
 from afflict.events.entry import Entry
+from afflict.reading.view import View
 
 Pair = tuple[Entry | None, Entry | None]
 
 _WINDOW = 128
 _WIDEST_WINDOW = 8192
+
+
+class Reading(NamedTuple):
+    """How one branch's entries are read."""
+
+    view: View
+    standing: InEffect
+    spelling: Spelling
+
+    def words(self, entry: Entry) -> str:
+        """A command without its dice, and with the names that both branches are compared by."""
+        words = self.view.ruleset.language.words_and_rolls(entry.command)[0]
+        return self.spelling.at(entry.number).command(words)
 
 
 def last_shared(a: History, b: History) -> int:
@@ -21,9 +38,9 @@ def last_shared(a: History, b: History) -> int:
     return bisect_left(numbers, True, key=lambda number: a.hash_of(number) != b.hash_of(number))
 
 
-def _keyer(own: History, other: History) -> Callable[[Entry], Hashable]:
+def _keyer(own: Reading, other: Reading) -> Callable[[Entry], Hashable]:
     """What an entry is known by: where it was played again from, or else what it says."""
-    branch, theirs = own.branch, other.branch
+    branch, theirs = own.view.history.branch, other.view.history.branch
     amends_other = branch.amends and branch.parent == theirs.name
     replayed_to = theirs.replayed_to if theirs.parent == branch.name else 0
 
@@ -32,7 +49,7 @@ def _keyer(own: History, other: History) -> Callable[[Entry], Hashable]:
             return entry.source
         if entry.number <= replayed_to:
             return entry.number
-        return frozenset(entry.identities) or own.ruleset.language.words_and_rolls(entry.command)[0]
+        return frozenset(entry.identities) or own.words(entry)
 
     return key
 
@@ -40,8 +57,8 @@ def _keyer(own: History, other: History) -> Callable[[Entry], Hashable]:
 class _Queue:
     """A branch's entries with their keys, read only as far ahead as is needed."""
 
-    def __init__(self, own: History, other: History, first: int) -> None:
-        self._entries = own.entries(first)
+    def __init__(self, own: Reading, other: Reading, first: int) -> None:
+        self._entries = own.view.history.entries(first, own.view.head)
         self._key = _keyer(own, other)
         self._waiting: deque[tuple[Hashable, Entry]] = deque()
 
@@ -55,7 +72,7 @@ class _Queue:
         return [self._waiting.popleft()[1] for _ in range(count)]
 
 
-def aligned(a: History, b: History, first: int) -> Iterator[Pair]:
+def aligned(a: Reading, b: Reading, first: int) -> Iterator[Pair]:
     """Every entry of both from `first` on, in order, each beside its counterpart or None."""
     left, right = _Queue(a, b, first), _Queue(b, a, first)
     while (keys := (left.peek(1), right.peek(1))) != ([], []):

@@ -1,19 +1,19 @@
 """The events that differ between two branches. Events are compared by what they tell."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, MutableSequence
+from collections.abc import Iterable, Iterator, MutableSequence
 from dataclasses import dataclass
 from sys import intern
 
 from msgspec import structs
 
-from afflict.diff.alignment import Pair
-from afflict.engine.ruleset import AnyRuleset
+from afflict.diff.alignment import Pair, Reading
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Frozen
 from afflict.events.shared import Waited
 from afflict.events.wording import duration
 from afflict.reading.narration import is_wait
+from afflict.reading.projection import UNSEEN
 
 _FARTHEST_MOVE = 2000
 """How many changed entries away an event is still known again."""
@@ -30,7 +30,7 @@ class Side(Frozen):
 
     @property
     def heading(self) -> str:
-        return f"{'(undone) ' * self.undone}{self.command}"
+        return f"(undone) {self.command}" if self.undone else self.command
 
 
 class Change(Frozen):
@@ -54,14 +54,16 @@ class _Told:
 class _Telling:
     """One side of a pair, with the events that are yet to be found on the other side."""
 
-    def __init__(self, entry: Entry, start_ms: int, ruleset: AnyRuleset) -> None:
+    def __init__(self, entry: Entry, start_ms: int, reading: Reading) -> None:
         self.entry = entry
-        self.words = ruleset.language.words_and_rolls(entry.command)[0]
+        self._undone = reading.standing.undone(entry)
+        names = reading.spelling.at(entry.number)
+        self.words = reading.words(entry)
         self.passes_time = _end_ms(entry, start_ms) > start_ms
         self._told = [
             _Told(place, event.time_ms, intern(gist))
             for place, event in enumerate(entry.events)
-            if (gist := _gist(event, entry))
+            if (gist := _gist(names.event(event), entry))
         ]
 
     def unmatched(self) -> list[_Told]:
@@ -70,11 +72,18 @@ class _Telling:
     def side(self) -> Side:
         timed = is_wait(self.entry)
         events = (
-            f"[{duration(event.time_ms)}] " * (timed and not isinstance(event, Waited))
-            + event.tell()
+            f"[{duration(event.time_ms)}] {event.tell()}"
+            if timed and not isinstance(event, Waited)
+            else event.tell()
             for event in (self.entry.events[told.place] for told in self.unmatched())
         )
-        return Side(self.entry.number, self.entry.command, tuple(events))
+        return Side(self.entry.number, self.entry.command, tuple(events), self._undone)
+
+
+def _telling(entry: Entry | None, start_ms: int, reading: Reading) -> _Telling | None:
+    """An entry that the reader cannot see is as good as none."""
+    shown = entry and reading.view.projection.entry(entry)
+    return _Telling(shown, start_ms, reading) if shown and shown.command != UNSEEN else None
 
 
 def _gist(event: Event, entry: Entry) -> str:
@@ -126,9 +135,7 @@ class _Unmatched:
 _Tellings = tuple[_Telling | None, _Telling | None]
 
 
-def changes_in(
-    pairs: Iterable[Pair], start_ms: int, ruleset: AnyRuleset, project: Callable[[Entry], Entry]
-) -> Iterator[Change]:
+def changes_in(pairs: Iterable[Pair], start_ms: int, *readings: Reading) -> Iterator[Change]:
     """What differs. An event that only moved with the clock, or to another entry, does not."""
     moved, held = _Unmatched(), deque[_Tellings]()
 
@@ -139,7 +146,7 @@ def changes_in(
         if _differ(a, b):
             yield Change(a.side() if a else None, b.side() if b else None)
 
-    for tellings in _unlike(pairs, start_ms, ruleset, project):
+    for tellings in _unlike(pairs, start_ms, *readings):
         for side, telling in _passing_time(tellings):
             moved.meet(side, telling)
         held.append(tellings)
@@ -155,17 +162,18 @@ def _passing_time(tellings: _Tellings) -> list[tuple[int, _Telling]]:
 
 
 def _differ(a: _Telling | None, b: _Telling | None) -> bool:
-    return not a or not b or a.words != b.words or bool(a.unmatched() or b.unmatched())
+    if not a or not b:
+        return bool(a or b)
+    return a.words != b.words or bool(a.unmatched() or b.unmatched())
 
 
 def _unlike(
-    pairs: Iterable[Pair], start_ms: int, ruleset: AnyRuleset, project: Callable[[Entry], Entry]
+    pairs: Iterable[Pair], start_ms: int, first: Reading, second: Reading
 ) -> Iterator[_Tellings]:
     a_ms = b_ms = start_ms
     for a, b in pairs:
         if not (a and b and _same_facts(a, b)):
-            ours = _Telling(project(a), a_ms, ruleset) if a else None
-            theirs = _Telling(project(b), b_ms, ruleset) if b else None
+            ours, theirs = _telling(a, a_ms, first), _telling(b, b_ms, second)
             if ours and theirs:
                 for a_since, b_since in ((0, 0), (a_ms, b_ms)):  # By the clock, or by the entry.
                     within = _Unmatched()

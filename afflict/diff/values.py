@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from textwrap import wrap
 
+from afflict.diff.counterparts import Counterparts
 from afflict.engine.ruleset import AnyRuleset
-from afflict.engine.sheets import flattened, sheet_of
+from afflict.engine.sheets import flattened
 from afflict.events.event import AnyState, Frozen
 from afflict.events.wording import listed, spoken
-from afflict.reading.narration import Line, moment, outlook
+from afflict.reading.narration import Line
+from afflict.reading.sheets import in_brief, outlook, sheet_of
+from afflict.reading.times import moment
 
 ABSENT = "not in play"
 _WIDEST_COLUMN = 32
@@ -24,32 +27,34 @@ class ValueChange(Frozen):
 
 
 def compare_sheets(
-    ruleset: AnyRuleset, a: AnyState, b: AnyState
+    ruleset: AnyRuleset, a: AnyState, b: AnyState, pairs: Counterparts
 ) -> tuple[list[ValueChange], list[tuple[str, str]]]:
     """The values that differ, and in brief everyone whose sheet does not."""
     values = list(_changed("", _table(ruleset, a), _table(ruleset, b)))
     same = []
-    for name in a.characters | b.characters:
-        if name not in a.characters or name not in b.characters:
-            briefs = (_brief(ruleset, state, name) for state in (a, b))
-            values.append(ValueChange(name, "", *briefs))
-        elif found := list(_changed(name, _sheet(ruleset, a, name), _sheet(ruleset, b, name))):
+    for ours, theirs in pairs:
+        if not ours or not theirs:
+            briefs = _brief(ruleset, a, ours), _brief(ruleset, b, theirs)
+            values.append(ValueChange(ours or theirs, "", *briefs))
+        elif found := list(_changed(theirs, _sheet(ruleset, a, ours), _sheet(ruleset, b, theirs))):
             values += found
         else:
-            same.append((name, _brief(ruleset, a, name)))
+            same.append((ours, _brief(ruleset, a, ours)))
     return values, same
 
 
 def _brief(ruleset: AnyRuleset, state: AnyState, name: str) -> str:
     who = state.characters.get(name)
-    return listed(ruleset.brief(who, state.settings)) if who else ABSENT
+    return in_brief(ruleset, who, state) if who else ABSENT
 
 
 def _table(ruleset: AnyRuleset, state: AnyState) -> dict[str, str]:
-    settings = ruleset.settings
+    settings, seats = ruleset.settings, state.seats.values()
     return {
         "clock": moment(state),
         "order": listed(state.combat.order if state.combat else ()),
+        "seats": listed((f"{each.name}: {listed(each.characters)}" for each in seats), "; "),
+        "reminders": listed((each.text for each in state.reminders.values()), "; "),
         "dice": "manual" if state.manual_dice else "auto",
         **{
             key: settings.show_value(key, value)
@@ -61,7 +66,7 @@ def _table(ruleset: AnyRuleset, state: AnyState) -> dict[str, str]:
 def _sheet(ruleset: AnyRuleset, state: AnyState, name: str) -> dict[str, str]:
     who = state.characters[name]
     sheet = {key: spoken(value) for key, value in flattened(sheet_of(ruleset, who, state)).items()}
-    return sheet | {"next": listed(outlook(ruleset, who, state), "; ")}
+    return {"name": name} | sheet | {"next": listed(outlook(ruleset, who, state), "; ")}
 
 
 def _changed(who: str, a: dict[str, str], b: dict[str, str]) -> Iterator[ValueChange]:

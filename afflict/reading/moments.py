@@ -2,11 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-from afflict.engine.history.entries import InEffect, Span
+from afflict.engine.history.entries import Span
 from afflict.engine.history.reader import History
 from afflict.engine.language.kinds import Duration
 from afflict.engine.language.refusals import Malformed, Refused, shortened
@@ -14,7 +14,7 @@ from afflict.engine.language.times import MOMENT
 from afflict.events import daytime
 from afflict.events.combat import RoundStarted, TurnEnded
 from afflict.events.entry import Entry
-from afflict.events.event import AnyState, Event
+from afflict.events.event import AnyState
 from afflict.events.wording import DAY_MS, duration
 from afflict.reading.projection import Projection
 
@@ -31,9 +31,7 @@ class Reader(Protocol):
 
     history: History
     head: int
-
-    @property
-    def projection(self) -> Projection: ...
+    projection: Projection
 
     def state(self, at: int | None = None) -> AnyState: ...
 
@@ -73,7 +71,13 @@ def state_at(view: Reader, at: At) -> AnyState:
 def state_of(view: Reader, moment: Moment) -> AnyState:
     if moment.events is None:
         return view.state(moment.entry)
-    return view.projection.state(true_state(view.history, moment))
+    return seen_state(view, moment, true_state(view.history, moment))
+
+
+def seen_state(view: Reader, moment: Moment, state: AnyState) -> AnyState:
+    """A moment's true state as the view's reader may see it."""
+    within = None if moment.events is None else view.history.entry(moment.entry)
+    return view.projection.state(state, within)
 
 
 def true_state(history: History, moment: Moment) -> AnyState:
@@ -233,17 +237,3 @@ def _first_turn(entry: Entry, wanted: int) -> Moment:
             return Moment(entry.number, index)
         begun = begun or (isinstance(event, RoundStarted) and event.round == wanted)
     return Moment(entry.number)
-
-
-def spans_between(history: History, first: int, last: int) -> list[Span]:
-    return history.in_effect(first, last).spans
-
-
-def is_within(spans: list[Span], number: int) -> bool:
-    return number in InEffect(spans)
-
-
-def unfold(
-    history: History, spans: Iterable[Span], state: AnyState
-) -> Iterator[tuple[int, int, Event]]:
-    return history.unfold(spans, state)

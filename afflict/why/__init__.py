@@ -1,11 +1,15 @@
 """`why`: how a value on a sheet came to be, and what did not happen to it."""
 
-from afflict.engine.sheets import read_key, sheet_of
-from afflict.reading.moments import At, locate, state_of
+from afflict.engine.sheets import read_key
+from afflict.events.wording import folded
+from afflict.reading.moments import At, locate, seen_state, true_state
+from afflict.reading.sheets import require_numbers, sheet_of
 from afflict.reading.view import View
 from afflict.why.causes import Story
-from afflict.why.explanation import Citation, Explanation, Step
+from afflict.why.citations import Citations
+from afflict.why.explanation import ACCOUNT, Citation, Explanation, Step
 from afflict.why.search import Search
+from afflict.why.watch import Watch
 
 __all__ = ["Citation", "Explanation", "Step", "why"]
 
@@ -13,30 +17,41 @@ __all__ = ["Citation", "Explanation", "Step", "why"]
 def why(view: View, name: str, key: str, *, at: At = None, everything: bool = False) -> Explanation:
     """Explain one key of someone's sheet: its latest changes, or with `everything` all of them."""
     ruleset, moment = view.ruleset, locate(view, at)
-    with view.lock:
-        state = state_of(view, moment)
-        who = state.characters[view.name(name, state)]
-        key, value = read_key(ruleset, sheet_of(ruleset, who, state), key)
-        reckoning = ruleset.reckon(who, state.settings, key)
-        settings, time_ms = ruleset.settings.values(state.settings), state.time_ms
-    search = Search(
-        view, who.name, key, reckoning.inputs if reckoning else (), everything=everything
-    )
-    search.run(moment)
-    story = Story(view, search, everything=everything)
-    steps = tuple(story.steps())
-    reckoning_rules = (story.cite(reckoning.rule, settings),) if reckoning else ()
+    whole = true_state(view.history, moment)
+    state = seen_state(view, moment, whole)
+    who = state.characters[view.name(name, state)]
+    if folded(key) != "marks":
+        require_numbers(who)
+    key, value = read_key(ruleset, sheet_of(ruleset, who, state), key)
+    reckoning = ruleset.reckon(who, state.settings, key)
+
+    inputs = reckoning.inputs if reckoning else ()
+    watch = Watch(view, whole.characters[who.name].serial, key, inputs, moment)
+    origin = whole.secrets.tenures[who.name][0].first or moment.entry
+    search = Search(view.history, watch, origin, moment.entry)
+    if everything:
+        search.find_all()
+    else:
+        search.find_latest()
+
+    citations = Citations(view, watch.settings)
+    story = Story(view, citations, everything=everything)
+    steps = tuple(story.steps(search))
+    settings = ruleset.settings.values(state.settings)
+    reckoning_rules = (citations.cite(reckoning.rule, settings),) if reckoning else ()
+    told_from = max((gap.last[0] for gap in search.gaps), default=0) + 1
+    earlier = [each for each in steps if each.entry < told_from and each.role in ACCOUNT]
     return Explanation(
-        who.name,
-        key,
-        value,
-        moment.entry,
-        time_ms,
-        steps,
-        reckoning.text if reckoning else "",
-        reckoning_rules,
-        tuple(story.citations),
-        search.first_entry,
-        search.value_then,
-        search.first_entry == 1 and not story.gaps,
+        name=who.name,
+        key=key,
+        value=value,
+        entry=moment.entry,
+        time_ms=state.time_ms,
+        steps=steps,
+        reckoning=reckoning.text if reckoning else "",
+        reckoning_rules=reckoning_rules,
+        rules=tuple(citations.cited),
+        looked_back_to=told_from,
+        value_then=earlier[-1].value if earlier else None,
+        complete=not search.gaps and not story.shortened,
     )

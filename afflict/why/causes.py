@@ -1,23 +1,24 @@
-"""Following findings back through their causes to the commands, and citing the rules on the way."""
+"""Following findings back through their causes to the commands, and telling each as a step."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from afflict.engine.dice import show_roll
-from afflict.engine.rule import Rule, Source
-from afflict.events.entry import Entry
+from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.errors import DamagedLog
-from afflict.events.event import Dice, Event, Rolled
-from afflict.events.shared import Forced
+from afflict.events.event import About, Dice, Event, Rolled
+from afflict.events.shared import AmountRolled, Forced
 from afflict.events.state import Ref
+from afflict.events.wording import folded
 from afflict.reading.view import View
-from afflict.why.explanation import Citation, Role, Step
-from afflict.why.search import Finding, Search, Settings
+from afflict.why.citations import Citations
+from afflict.why.explanation import Role, Step, shown_value
+from afflict.why.search import Gap, Search
+from afflict.why.watch import Finding
 
 MOST_ENTRIES_FOLLOWED = 200
 """Along the chains of causes. A chain goes on for as long as an infection does."""
@@ -33,46 +34,71 @@ class _Link(NamedTuple):
 
 
 class Story:
-    def __init__(self, view: View, search: Search, *, everything: bool) -> None:
-        self.citations: dict[Citation, int] = {}
-        self.gaps: set[Ref] = set()
-        self._view, self._everything = view, everything
-        self._defaults = view.ruleset.settings.values(view.ruleset.settings_type())
+    def __init__(self, view: View, citations: Citations, *, everything: bool) -> None:
+        self.shortened: set[Ref] = set()
+        """The steps before which some were left out."""
+        self._view = view
+        self._citations = citations
+        self._everything = everything
         self._entry = lru_cache(maxsize=64)(view.history.entry)
-        self._settings_after = lru_cache(maxsize=4)(self._load_settings)
-        self._search = search
-        self._settings_from = sorted(search.settings)
+        self._shown = lru_cache(maxsize=64)(self._project)
         self._links: dict[Ref, _Link] = {}
         self._followed: set[Ref] = set()
 
-    def steps(self) -> Iterator[Step]:
-        found = {finding.ref: finding for finding in self._search.findings}
-        for ref in sorted(found, key=lambda ref: (found[ref].missed is not None, ref)):
-            self._follow(ref, brief=found[ref].missed is not None)
-            if ref not in self._links:
-                self._links[ref] = _Link(ref, (self._event(ref).rule,))
-        self._mark_gaps()
-        after_gap = False
+    def steps(self, search: Search) -> Iterator[Step]:
+        found = self._link(search.findings)
+        for ref in search.thinned & found.keys():
+            self.shortened.add(self._start_of_scene(ref))
+        gaps = sorted(search.gaps, key=lambda gap: gap.last, reverse=True)
+        time_ms, after_gap = 0, False
         for number, refs in groupby(sorted(self._links), key=lambda ref: ref[0]):
-            entry = self._entry(number)
-            command = self._command(entry)
-            forced = ((number, n) for n, e in enumerate(entry.events) if isinstance(e, Forced))
-            for ref in sorted({*refs, *forced}):
+            command = self._view.projection.entry(self._entry(number)).command
+            if len(command) > _LONGEST_COMMAND:
+                command = f"{command[:_LONGEST_COMMAND]}…"
+            told = list(refs)
+            for ref in sorted({*told, *self._premises(number, told)}):
+                while gaps and gaps[-1].last < ref:
+                    yield _summary(gaps.pop(), time_ms)
                 link = self._links.get(ref) or _Link(ref, (self._event(ref).rule,))
-                after_gap |= ref in self.gaps
+                after_gap |= ref in self.shortened
                 for step in self._tell(link, found.get(ref), command):
-                    yield replace(step, after_gap=True) if after_gap else step
-                    after_gap = False
+                    yield replace(step, after_gap=after_gap)
+                    time_ms, after_gap = step.time_ms, False
+        yield from (_summary(gap, time_ms) for gap in reversed(gaps))
 
-    def _mark_gaps(self) -> None:
-        """Before a whole scene: not between a roll and its damage."""
-        for ref in self._search.gaps:
-            time_ms = self._event(ref).time_ms
-            same_entry = (each for each in self._links if each[0] == ref[0])
-            self.gaps.add(min(e for e in same_entry if self._event(e).time_ms == time_ms))
-        searched = [ref for ref in self._links if ref[0] >= self._search.first_entry]
-        if len(searched) < len(self._links):
-            self.gaps.add(min(searched))
+    def _link(self, findings: list[Finding]) -> dict[Ref, Finding]:
+        """Follow back each finding that bore on the value, and give those."""
+        changes = [each for each in findings if each.role == "change"]
+        for change in changes:
+            self._follow(change.ref, brief=False)
+        # Statuses follow from every type of poison, but only those that brought some matter.
+        shown = filter(None, (self._shown(number)[index] for number, index in self._links))
+        keys = (key for event in shown for key in event.sheet_keys())
+        rows = set(map(_row, keys)) - {""}
+        others = [each for each in findings if each.role != "change" and _matters(each, rows)]
+        for other in others:
+            self._follow(other.ref, brief=other.missed is not None)
+        found = {each.ref: each for each in (*others, *changes)}
+        for ref in found.keys() - self._links.keys():
+            self._links[ref] = _Link(ref, (self._rule(ref),))
+        return found
+
+    def _start_of_scene(self, ref: Ref) -> Ref:
+        """A gap is marked before all that happens at an instant, not after a roll."""
+        time_ms = self._event(ref).time_ms
+        same_entry = (each for each in self._links if each[0] == ref[0])
+        return min(each for each in same_entry if self._event(each).time_ms == time_ms)
+
+    def _premises(self, number: int, told: list[Ref]) -> Iterator[Ref]:
+        """What a command rested on and no event cites: the GM's leave, or dice as its amount."""
+        entry = self._entry(number)
+        rolls_amounts = entry.identity and entry.command.partition(" ")[0] not in ("add", "set")
+        if rolls_amounts or "force=yes" in entry.command:
+            names = {each.who for each in map(self._event, told) if isinstance(each, About)}
+            for index, event in enumerate(islice(entry.events, told[-1][1])):
+                is_amount = rolls_amounts and isinstance(event, AmountRolled) and event.who in names
+                if is_amount or isinstance(event, Forced):
+                    yield number, index
 
     def _event(self, ref: Ref) -> Event:
         events = self._entry(ref[0]).events
@@ -80,106 +106,107 @@ class Story:
             raise DamagedLog(f"the log was edited: entry {ref[0]} lacks an event cited as a cause")
         return events[ref[1]]
 
+    def _project(self, number: int) -> Sequence[Event | None]:
+        return self._view.projection.events(self._entry(number))
+
+    def _rule(self, ref: Ref) -> str:
+        shown = self._shown(ref[0])[ref[1]]
+        return shown.rule if shown else UNSEEN_CAUSE.id
+
+    def _causes(self, ref: Ref) -> Iterator[Ref]:
+        """An event and all that led to it, as far as the reader may trace it."""
+        while True:
+            event, shown = self._event(ref), self._shown(ref[0])[ref[1]]
+            if shown:
+                yield ref
+            out_of_sight = shown.rule == UNSEEN_CAUSE.id if shown else event.tell()
+            if out_of_sight or event.cause is None:
+                return
+            ref = event.cause
+
     def _follow(self, start: Ref, *, brief: bool) -> None:
         """A `brief` chain is someone else's story, and keeps only its two ends."""
         chain: list[_Link] = []
-        entries, ref, event = set[int](), start, self._event(start)
-        while ref not in self._followed:
-            self._followed.add(ref)
-            entries.add(ref[0])
-            event = self._event(ref)
-            if not chain or event.tell():
-                chain.append(_Link(ref, (event.rule,)))
-                if len(chain) > 4 * _ENDS_OF_A_CHAIN and not self._everything:
-                    del chain[_ENDS_OF_A_CHAIN]  # The middle is never told.
-            elif event.rule not in chain[-1].rules:
-                chain[-1] = _Link(chain[-1].ref, (*chain[-1].rules, event.rule))
-            if event.cause is None:
+        entries, whole = set[int](), True
+        for ref in self._causes(start):
+            if ref in self._followed:
+                whole = False
                 break
             if len(entries) >= MOST_ENTRIES_FOLLOWED and not self._everything:
-                self.gaps.add(chain[-1].ref)
+                self.shortened.add(chain[-1].ref)
+                whole = False
                 break
-            ref = event.cause
+            self._followed.add(ref)
+            entries.add(ref[0])
+            rule = self._rule(ref)
+            if not chain or (self._shown(ref[0])[ref[1]] or self._event(ref)).tell():
+                chain.append(_Link(ref, (rule,)))
+                if len(chain) > 4 * _ENDS_OF_A_CHAIN and not self._everything:
+                    del chain[_ENDS_OF_A_CHAIN]  # The middle is never told.
+            elif rule not in chain[-1].rules:
+                chain[-1] = _Link(chain[-1].ref, (*chain[-1].rules, rule))
         if brief and not self._everything:
-            del chain[1 : -1 if event.cause is None else None]
+            del chain[1 : -1 if whole else None]
         elif len(chain) > 2 * _ENDS_OF_A_CHAIN + 2 and not self._everything:
-            self.gaps.add(chain[_ENDS_OF_A_CHAIN - 1].ref)
+            self.shortened.add(chain[_ENDS_OF_A_CHAIN - 1].ref)
             del chain[_ENDS_OF_A_CHAIN:-_ENDS_OF_A_CHAIN]
         self._links |= {link.ref: link for link in chain}
 
-    def _command(self, entry: Entry) -> str:
-        command = self._view.projection.entry(entry).command
-        return command if len(command) <= _LONGEST_COMMAND else f"{command[:_LONGEST_COMMAND]}…"
-
     def _tell(self, link: _Link, finding: Finding | None, command: str) -> Iterator[Step]:
-        number, recorded = link.ref[0], self._event(link.ref)
-        told: list[tuple[Event, tuple[str, ...], Role]]
-        if finding is None:
-            told = [(recorded, link.rules, "cause")]
-        elif missed := finding.missed:
-            told = [(recorded, link.rules, "cause"), (missed, (missed.rule,), "spared")]
-        else:
-            told = [(recorded, link.rules, "change" if finding.changed else "spared")]
-        for fact, rule_ids, role in told:
-            if event := self._view.projection.event(fact, number):
-                rules = filter(None, map(self._view.ruleset.rules.get, rule_ids))
-                places = (
-                    self.cite(rule, self._settings(rule, link.ref), event)
-                    for rule in rules
-                    if rule.source != Source.TABLE
-                )
-                yield Step(
-                    number,
-                    command,
-                    recorded.time_ms,
-                    role,
-                    event.tell() or f"{event.tag.replace('_', ' ').capitalize()}.",
-                    _faces(event.dice) if isinstance(event, Rolled) else "",
-                    finding and finding.value,
-                    tuple(places),
-                    False,
-                    None if self._view.player else link.ref,
-                )
-
-    def _settings(self, rule: Rule, ref: Ref) -> Settings:
-        if not rule.settings:
-            return self._defaults
-        if place := bisect_right(self._settings_from, ref):
-            return self._search.settings[self._settings_from[place - 1]]
-        return self._settings_after(ref[0])
-
-    def _load_settings(self, number: int) -> Settings:
-        return self._view.ruleset.settings.values(self._view.history.state_at(number).settings)
-
-    def cite(self, rule: Rule, settings: Settings, event: Event | None = None) -> int:
-        """The rule's place among those cited, marked as a house rule if a setting made it one."""
-        show, text = self._view.ruleset.settings.show_value, self._view.projection.text
-        keys = (
-            _keys_read(rule, self._defaults | settings, event) if settings != self._defaults else ()
-        )
-        changed = tuple(
-            text(f"{key}={show(key, settings.get(key))} (by default {show(key, default)})")
-            for key in keys
-            if settings.get(key) != (default := self._defaults.get(key))
-        )
-        source = Source.HOUSE if changed else rule.source
-        citation = Citation(rule.id, rule.text, str(source), changed)
-        return self.citations.setdefault(citation, len(self.citations) + 1)
+        number, index = ref = link.ref
+        shown = self._shown(number)[index]
+        role: Role = finding.role if finding and not finding.missed else "cause"
+        told = [(shown, link.rules, role)] if shown or role == "change" else []
+        if finding and finding.missed:
+            told.append((finding.missed, (finding.missed.rule,), "spared"))
+        for event, rules, role in told:
+            yield Step(
+                entry=number,
+                command=command,
+                time_ms=self._event(ref).time_ms,
+                role=role,
+                text=_sentence(event),
+                dice=_faces(event.dice) if isinstance(event, Rolled) else "",
+                value=finding and finding.value,
+                rules=self._citations.of_event(event, rules, ref) if event else (),
+                after_gap=False,
+                event=None if self._view.player else ref,
+                before=finding and finding.before,
+            )
 
 
-def _keys_read(rule: Rule, settings: Settings, event: Event | None) -> list[str]:
-    """Where an event names a row of a table, as Type A does of `half_life`, just that row."""
-    facts = [fact for fact in astuple(event) if isinstance(fact, str)] if event else []
-    keys = []
-    for setting in rule.settings:
-        rows = [key for key in settings if key == setting or key.startswith(f"{setting}.")]
-        keys += [key for key in rows if key.partition(".")[2] in facts] or rows
-    return keys
+def _matters(finding: Finding, rows: set[str]) -> bool:
+    return not rows or not finding.keys or any(_row(key) in {"", *rows} for key in finding.keys)
+
+
+def _row(key: str) -> str:
+    return folded(key).partition(".")[2]
+
+
+def _sentence(event: Event | None) -> str:
+    if event is None:
+        return "Something unseen changes it."
+    return event.tell() or f"{event.tag.replace('_', ' ').capitalize()}."
+
+
+def _summary(gap: Gap, time_ms: int) -> Step:
+    last, before, after = gap.last[0], shown_value(gap.before), shown_value(gap.after)
+    entries = f"entry {last}" if gap.first == last else f"entries {gap.first} to {last}"
+    if gap.searched or gap.before != gap.after:
+        text = f"Changes in {entries} are left out here: they take it from {before} to {after}."
+    else:
+        text = f"It is {after} both before and after {entries}; any changes there are left out."
+    return Step(last, "", time_ms, "summary", text, "", gap.after, (), False, None, gap.before)
 
 
 def _faces(dice: Dice) -> str:
-    pools = []
-    for faces, typed in zip(dice.faces, dice.thrown, strict=True):
-        how = f"{'…' * (len(faces) > _MOST_FACES)} ({'typed' if typed else 'seeded'})"
-        pools.append(show_roll((faces[:_MOST_FACES],)) + how if faces else "none shown")
-    return " vs ".join(pools)
+    if dice.called:
+        return f"={dice.called.result} (typed as a result, with no faces given)"
+    return " vs ".join(map(_pool, dice.faces, dice.thrown))
+
+
+def _pool(faces: tuple[int, ...], typed: bool) -> str:
+    if not faces:
+        return "none shown"
+    more = "…" if len(faces) > _MOST_FACES else ""
+    return f"{show_roll((faces[:_MOST_FACES],))}{more} ({'typed' if typed else 'seeded'})"

@@ -8,10 +8,17 @@ from afflict.events.state import Ref
 from afflict.events.wording import duration, spoken
 from afflict.reading.narration import Line, Style
 
-Role = Literal["change", "cause", "spared"]
-"""It changed the value, led to something that did, or might have changed it and did not."""
+Role = Literal["change", "cause", "spared", "summary"]
+"""It changed the value, led to a change, might have made one and did not, or sums up a gap."""
+ACCOUNT: tuple[Role, ...] = ("change", "summary")
+"""The steps with these roles lead from entering play to the value."""
 
-_STYLES: dict[Role, Style] = {"change": "summary", "cause": "event", "spared": "due"}
+_STYLES: dict[Role, Style] = {
+    "change": "summary",
+    "cause": "event",
+    "spared": "due",
+    "summary": "quiet",
+}
 
 
 class Citation(Frozen):
@@ -34,13 +41,15 @@ class Step(Frozen):
     dice: str
     """The faces as thrown, each pool marked typed or seeded."""
     value: Any
-    """For a change, the value from then on."""
+    """For a change or a summary, the value from then on."""
     rules: tuple[int, ...]
     """Places in the explanation's `rules`, from 1."""
     after_gap: bool
     """Whether steps before it were left out."""
     event: Ref | None
     """Its address in the log. Players are given none."""
+    before: Any = None
+    """For a change or a summary, the value until then. Entering play has none."""
 
 
 class Explanation(Frozen):
@@ -50,13 +59,13 @@ class Explanation(Frozen):
     entry: int
     time_ms: int
     steps: tuple[Step, ...]
-    """Oldest first."""
+    """Oldest first. The changes and summaries lead from entering play to the value."""
     reckoning: str
     """The arithmetic, for a key that is worked out from others."""
     reckoning_rules: tuple[int, ...]
     rules: tuple[Citation, ...]
     looked_back_to: int
-    """The first entry that was searched for changes."""
+    """From this entry on, every change is told."""
     value_then: Any
     """The value before that entry."""
     complete: bool
@@ -64,10 +73,7 @@ class Explanation(Frozen):
 
     def lines(self) -> Iterator[Line]:
         when = f"entry {self.entry}, {duration(self.time_ms)}"
-        yield Line(f"{self.name}'s {self.key}: {_shown(self.value)} ({when}).", "summary", 0)
-        if self.looked_back_to > 1:
-            before = f"Before entry {self.looked_back_to} it was {_shown(self.value_then)}"
-            yield Line(f"{before}; the look back stops there.", "quiet", 0)
+        yield Line(f"{self.name}'s {self.key}: {shown_value(self.value)} ({when}).", "summary", 0)
         yield from self._story()
         if self.reckoning:
             yield Line(f"Now: {self.reckoning}{_marks(self.reckoning_rules)}", "summary", 0)
@@ -83,6 +89,10 @@ class Explanation(Frozen):
     def _story(self) -> Iterator[Line]:
         entry = time_ms = 0
         for step in self.steps:
+            if step.role == "summary":
+                yield Line(f"… {step.text}", "quiet", 0)
+                entry = 0
+                continue
             if step.after_gap:
                 yield Line("… (steps left out)", "quiet")
             if step.entry != entry:
@@ -95,17 +105,17 @@ class Explanation(Frozen):
                 yield Line(f"Dice: {step.dice}.", "quiet", 2)
 
     def _outcome(self, step: Step) -> str:
-        value = _shown(step.value)
+        value = shown_value(step.value)
         if step.role != "change" or step.text.endswith(f"→ {value}."):
             return ""
         return f" ⇒ {self.key}: {value}"
 
 
-def _shown(value: object) -> str:
+def shown_value(value: object) -> str:
     if isinstance(value, list):
         value = [f"{each:g}" if isinstance(each, float) else each for each in value]
     return spoken(value)
 
 
 def _marks(places: tuple[int, ...]) -> str:
-    return " " * bool(places) + "".join(f"[{place}]" for place in places)
+    return " " + "".join(f"[{place}]" for place in places) if places else ""

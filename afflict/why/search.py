@@ -1,148 +1,130 @@
-"""Looking back through a log for the events that bear on one key of one sheet."""
+"""Choosing which entries to read, so that a value is accounted for at a cost that does not grow."""
 
-from collections import deque
-from collections.abc import Iterator
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple
 
-from msgspec.structs import astuple
-
+from afflict.engine.history.entries import Span
 from afflict.engine.history.reader import History
-from afflict.engine.sheets import sheet_of
-from afflict.events.event import About, AnyState, Event
-from afflict.events.shared import Added, Began, RuleChanged, Spared
-from afflict.events.state import Ref, Value
-from afflict.events.wording import folded
-from afflict.reading.moments import Moment, Span, unfold
-from afflict.reading.view import View
+from afflict.events.state import Ref
+from afflict.reading.moments import Countback
+from afflict.why.watch import Finding, Reading, Watch
 
-LOOK_BACK_BYTES = 16_000
-"""How much of the log is read first: some 350 events. It grows until a change is found."""
 MOST_CHANGES = 12
-MOST_SPARED = 6
+MOST_OTHERS = 12
 MOST_MISSES = 3
-_LONG_AGAINST_BUDGET = 16
-_SIZES_AT_ONCE = 128
+RECENT_ENTRIES = 400
+"""So many are read one by one. Older changes are found by bisection."""
+ENTRIES_AT_ONCE = 100
+_ENOUGH_OLD_CHANGES = 3
+_LONG_ENTRY_BYTES = 256_000
+_AFTER_ANY_EVENT = 2**31
 
-Settings = dict[str, Value]
 
+class Gap(NamedTuple):
+    """A part of the value's history that is summed up, and not told."""
 
-class Finding(NamedTuple):
-    ref: Ref
-    changed: bool
-    value: Any = None
-    missed: Spared | None = None
-    """For an event that befell someone else: why it did not reach this character."""
+    first: int
+    last: Ref
+    before: Any
+    after: Any
+    searched: bool
+    """Whether it is known to hold changes. Otherwise only its two ends were looked at."""
 
 
 class Search:
-    """Changes are found by watching the sheet as events fold, so no ruleset has to declare them."""
+    """Finds a character's latest changes, and sums up all between those and their `origin`."""
 
-    def __init__(
-        self, view: View, name: str, key: str, inputs: tuple[str, ...], *, everything: bool
-    ) -> None:
+    def __init__(self, history: History, watch: Watch, origin: int, last: int) -> None:
         self.findings: list[Finding] = []
-        self.gaps: set[Ref] = set()
-        """The findings before which others were left out."""
-        self.settings: dict[Ref, Settings] = {}
-        """The settings in force from each of these events on."""
-        self.first_entry = 1
-        self.value_then: Any = None
-        self._view, self._name, self._everything = view, name, everything
-        self._key = key
-        self._keys = {folded(each) for each in (key, *inputs)}
+        self.gaps: list[Gap] = []
+        self.thinned: set[Ref] = set()
+        """The findings before which some that changed nothing are left out."""
+        self._history = history
+        self._watch = watch
+        self._origin = origin
+        self._last = last
+        self._entries = Countback(history, last)
+        self._back = 0
+        """How many of the newest commands have been read or passed over."""
+        self._readings: list[Reading] = []
+        """The newest first."""
 
-    def run(self, moment: Moment) -> None:
-        for spans in _stretches_back(self._view.history, moment.entry):
-            if self._read(spans, moment):
-                self.first_entry = 1
-                break
-            if not self._everything and any(finding.changed for finding in self.findings):
-                break
+    def find_all(self) -> None:
+        reading = self._watch.read(self._history.in_effect(self._origin, self._last).spans, None)
+        self.findings = [*reading.origin, *reading.changes, *reading.others, *reading.misses]
 
-    def _value(self, state: AnyState, number: int) -> Any:
-        who = state.characters.get(self._name)
-        if not (who := who and self._view.projection.character(who, number)):
-            return None
-        sheet = sheet_of(self._view.ruleset, who, state)
-        field, _, row = self._key.partition(".")
-        if self._key in sheet or not isinstance(sheet.get(field), dict):
-            return sheet.get(self._key)
-        return next((v for k, v in sheet[field].items() if folded(k) == folded(row)), None)
+    def find_latest(self) -> None:
+        while self._back < RECENT_ENTRIES and self._wants(MOST_CHANGES):
+            self._read(RECENT_ENTRIES - self._back if self._back else ENTRIES_AT_ONCE)
+        if self._entries[self._back] >= self._origin:
+            self._reach_origin()
+        self._keep_latest()
 
-    def _read(self, spans: list[Span], moment: Moment) -> bool:
-        """Take the findings of a stretch. Tells whether the character's life begins in it."""
-        view, name, first = self._view, self._name, spans[0][0]
-        ruleset, state = view.ruleset, view.history.state_at(first - 1)
-        value = self._value(state, first)
-        self.first_entry, self.value_then = first, value
-        self.settings[first, 0] = ruleset.settings.values(state.settings)
-        changes, spared, misses = map(self._latest, (MOST_CHANGES, MOST_SPARED, MOST_MISSES))
-        origin = []
-        end = (moment.entry + 1, 0) if moment.events is None else (moment.entry, moment.events)
-        for number, index, event in unfold(view.history, spans, state):
-            ref, own = (number, index), isinstance(event, About) and event.who == name
-            if ref >= end:
-                break
-            if isinstance(event, Began | RuleChanged):
-                self.settings[ref] = ruleset.settings.values(state.settings)
-            if name not in state.characters:
-                continue
-            if own or not isinstance(event, About) or name in astuple(event):
-                before, value = value, self._value(state, number)
-                if own and isinstance(event, Added):
-                    origin = [Finding(ref, True, value)]
-                    for each in (changes, spared, misses):
-                        each.clear()
-                    continue
-                if value != before:
-                    changes.append(Finding(ref, True, value))
-                    continue
-            if own:
-                if self._bears_on_key(event):
-                    spared.append(Finding(ref, False))
-            elif missed := self._miss(event, number, state):
-                misses.append(Finding(ref, False, None, missed))
-        self.findings += origin
-        told_from = changes[1].ref if len(changes) == changes.maxlen else (0, 0)
-        for each in (changes, spared, misses):
-            if len(each) == each.maxlen and each.popleft() and each[0].ref >= told_from:
-                self.gaps.add(each[0].ref)
-            self.findings += (finding for finding in each if finding.ref >= told_from)
-        return bool(origin)
+    def _wants(self, enough: int) -> bool:
+        """A very long entry, such as a wait of years, is read only for want of any later change."""
+        number, found = self._entries[self._back], sum(len(each.changes) for each in self._readings)
+        if number < self._origin or found >= enough:
+            return False
+        return not found or self._history.sizes(number, number)[number] < _LONG_ENTRY_BYTES
 
-    def _miss(self, event: Event, number: int, state: AnyState) -> Spared | None:
-        missed = self._view.ruleset.passed_by(event, state.characters[self._name], state)
-        if missed is None or not self._bears_on_key(missed):
-            return None
-        # A miss tells where its source stood, so that source must be in sight.
-        return missed if type(self._view.projection.event(event, number)) is type(event) else None
+    def _read(self, count: int) -> None:
+        """Read so many more commands, stopping short of a very long one."""
+        wanted = map(self._entries.__getitem__, range(self._back, self._back + count))
+        newest, *older = takewhile(lambda number: number >= self._origin, wanted)
+        sizes = self._history.sizes(older[-1], newest) if older else {}
+        numbers = [newest, *takewhile(lambda number: sizes[number] < _LONG_ENTRY_BYTES, older)]
+        self._readings.append(self._watch.read(_spans(numbers[::-1]), MOST_CHANGES + 1))
+        self._back += len(numbers)
 
-    def _latest(self, most: int) -> deque[Finding]:
-        """Room for one more than is kept, to know whether any was left out."""
-        return deque(maxlen=None if self._everything else most + 1)
+    def _reach_origin(self) -> None:
+        entries, origin = self._entries, self._origin
+        beginning = self._watch.read([(origin, origin)], MOST_CHANGES + 1)
+        first_value = [*beginning.origin, *beginning.changes][-1].value
+        while self._wants(_ENOUGH_OLD_CHANGES) and self._readings[-1].before != first_value:
+            self._read_an_older_change()
+        if entries[self._back] > origin:
+            self._pass_over(origin + 1, first_value)
+        if entries[self._back] >= origin:
+            self._readings.append(beginning)
 
-    def _bears_on_key(self, event: Event) -> bool:
-        return not self._keys.isdisjoint(map(folded, event.sheet_keys()))
+    def _read_an_older_change(self) -> None:
+        """The value differs at the origin, so bisection finds a place where it changes."""
+        entries, value = self._entries, self._readings[-1].before
+        same, other = self._back, entries.count(lambda number: number > self._origin)
+        while other - same > ENTRIES_AT_ONCE:
+            middle = (same + other) // 2
+            if self._watch.value_after(entries[middle]) == value:
+                same = middle
+            else:
+                other = middle
+        if same > self._back:
+            self._pass_over(entries[same - 1], value)
+            self._back = same
+        self._read(max(other - same, 1))
 
+    def _pass_over(self, first: int, before: Any) -> None:
+        last = self._entries[self._back], _AFTER_ANY_EVENT
+        self.gaps.append(Gap(first, last, before, self._readings[-1].before, searched=False))
 
-def _stretches_back(history: History, last: int) -> Iterator[list[Span]]:
-    """The entries in effect, newest first, in stretches that each hold twice as much."""
-    budget, size = LOOK_BACK_BYTES, 0
-    spans: list[Span] = []
-    for number, length in _sizes_back(history, last):
-        # A long wait is put off, since what came after it may be answer enough.
-        if spans and (size >= budget or length > _LONG_AGAINST_BUDGET * budget):
-            yield spans[::-1]
-            spans, size, budget = [], 0, budget * 2
-        joins = spans and spans[-1][0] == number + 1
-        spans.append((number, spans.pop()[1] if joins else number))
-        size += length
-    yield spans[::-1]
+    def _keep_latest(self) -> None:
+        readings = self._readings[::-1]
+        (origin,) = readings[0].origin
+        changes = [change for each in readings for change in each.changes]
+        told_from = origin.ref
+        if len(changes) > MOST_CHANGES:
+            left_out, *changes = changes[-MOST_CHANGES - 1 :]
+            told_from = left_out.ref
+            self.gaps = [gap for gap in self.gaps if gap.last > told_from]
+            self.gaps.append(Gap(self._origin, told_from, origin.value, left_out.value, True))
+        self.findings = [origin, *changes]
+        others = [other for each in readings for other in each.others if other.ref > told_from]
+        misses = [miss for each in readings for miss in each.misses if miss.ref > told_from]
+        for found, most in ((others, MOST_OTHERS), (misses, MOST_MISSES)):
+            self.findings += found[-most:]
+            if len(found) > most:
+                self.thinned.add(found[-most].ref)
 
 
-def _sizes_back(history: History, last: int) -> Iterator[tuple[int, int]]:
-    for low, high in history.spans_in_effect(last):
-        for end in range(high, low - 1, -_SIZES_AT_ONCE):
-            numbers = range(end, max(end - _SIZES_AT_ONCE, low - 1), -1)
-            sizes = history.sizes(numbers[-1], end)
-            yield from ((number, sizes.get(number, 0)) for number in numbers)
+def _spans(numbers: list[int]) -> list[Span]:
+    runs = ([*run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]

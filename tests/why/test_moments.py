@@ -118,7 +118,7 @@ def test_replay_steps_until_told_to_stop(play, run):
     text = run("replay", "c.afflict", "--step", stdin="\ns\n\nq\n").stdout
     assert "3. dose" in text
     assert "4. wait" not in text
-    assert text.count("At 0s:") == 2
+    assert text.count("At day 1 00:00:") == 2
     assert "4. wait" in run("replay", "c.afflict", "--step", stdin="").stdout
 
 
