@@ -24,6 +24,8 @@ def check_entry(ruleset: AnyRuleset, entry: Entry, before_ms: int, after: AnySta
         assert bool(who.timers) == (who.name in after.timed), "a timer was changed with no event"
         for key, timer in who.timers.items():
             assert timer.due_ms >= now_ms, f"time goes back: {who.name}'s {key} is overdue"
+    for reminder in after.reminders.values():
+        assert reminder.timer.due_ms >= now_ms, "time goes back: a reminder is overdue"
 
 
 def check_snapshot(ruleset: AnyRuleset, state: AnyState) -> None:

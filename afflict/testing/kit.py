@@ -94,5 +94,8 @@ class RulesetChecks:
     test_undo_takes_everything_back = _for_every_script(properties.undo_takes_everything_back)
     test_every_roll_is_recorded = _for_every_script(properties.every_roll_is_recorded)
     test_rolls_are_keyed = _for_every_script(properties.rolls_are_keyed_on_their_purpose)
+    test_effects_follow_a_new_name = _for_every_script(properties.effects_follow_a_new_name)
+    test_the_log_verifies = _for_every_script(properties.the_log_verifies)
     test_sheets_can_be_shown = _for_every_script(properties.sheets_can_be_shown)
     test_players_never_see_the_hidden = _for_every_script(properties.players_never_see_the_hidden)
+    test_secret_dice_stay_secret = _for_every_script(properties.players_never_see_secret_dice)

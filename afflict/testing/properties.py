@@ -9,10 +9,12 @@ from typing import Any
 
 import msgspec
 
+from afflict.audit.verify import verify
 from afflict.campaign import Campaign
 from afflict.engine.dice import RollRequest, TypedDice, TypedRoll
 from afflict.engine.game import Game
 from afflict.engine.language.refusals import Refused
+from afflict.engine.language.words import quoted
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.engine.turns import Wait
 from afflict.events.entry import Entry
@@ -21,9 +23,11 @@ from afflict.events.wording import duration
 from afflict.reading.narration import outlook
 from afflict.reading.view import entry_record
 from afflict.testing.invariants import check_entry, check_snapshot
-from afflict.testing.scripts import HIDDEN
+from afflict.testing.scripts import HIDDEN, SECRET
 
 Script = list[str]
+
+_NEVER_UNDONE = ("seal", "stir")
 
 
 @contextmanager
@@ -46,6 +50,10 @@ def _live(campaign: Campaign) -> AnyState:
 def _straight(script: Script) -> Script:
     """The lines after the first, without those whose meaning depends on the entries around them."""
     return [line for line in script[1:] if line not in ("undo", "redo")]
+
+
+def _verb(line: str) -> str:
+    return line.partition(" ")[0]
 
 
 def _dice(entries: Iterable[Entry]) -> list[Dice]:
@@ -110,7 +118,8 @@ def refusals_change_nothing(script: Script) -> None:
         for line in script[1:]:
             before = campaign.head, deepcopy(_live(campaign))
             # A roll left over is refused only after the rules have done all their work.
-            for attempt in (f"{line} rolls {'auto; ' * 200}", line)[line.startswith("note") :]:
+            takes_dice = not campaign.ruleset.language.grammar(_verb(line)).free_text
+            for attempt in (f"{line} rolls {'auto; ' * 200}", line) if takes_dice else (line,):
                 if not list(played(campaign, [attempt])):
                     after = campaign.head, _live(campaign)
                     assert after == before, f"`{line}` was refused, and left a change behind"
@@ -121,6 +130,8 @@ def undo_takes_everything_back(script: Script) -> None:
         before = campaign.sheets()
         for entry in played(campaign, _straight(script)):
             after = deepcopy(campaign.sheets())
+            if _verb(entry.command) in _NEVER_UNDONE:
+                continue
             campaign.submit("undo")
             assert campaign.sheets() == before, f"undoing `{entry.command}` leaves a change behind"
             again = _dice(played(campaign, [entry.command])), campaign.sheets()
@@ -158,7 +169,7 @@ def rolls_are_keyed_on_their_purpose(script: Script) -> None:
         for each in dice:
             assert each.key not in keys, f'two rolls have the key "{each.key}", so the same faces'
             keys.add(each.key)
-        later = _dice(played(shifted, [seed, "wait 1h", "note nothing", *lines]))
+        later = _dice(played(shifted, [seed, "wait 1h", "clock day 1 00:00", *lines]))
         assert later == dice, "the dice change when the same things happen an hour later"
 
 
@@ -177,13 +188,51 @@ def sheets_can_be_shown(script: Script) -> None:
                 ]
                 for each in shown:
                     assert each.key in sheet | flattened(sheet), f'no sheet key "{each.key}"'
+                    if remedy := getattr(each, "remedy", None):
+                        ruleset.language.parse(ruleset.language.write(remedy), state)
 
 
 def players_never_see_the_hidden(script: Script) -> None:
     with begun(script) as campaign:
-        lines = (line for line in script[1:] if not (HIDDEN in line and "hidden=no" in line))
+        lines = (line for line in script[1:] if "hidden=no" not in line and not _may_show(line))
         list(played(campaign, lines))
-        view = campaign.view(player=True)
-        told = [line.text for line in view.story(full=True)]
-        for each in (*told, *map(entry_record, view.entries()), view.sheets()):
-            assert HIDDEN.lower() not in str(each).lower(), f"the players are shown {each}"
+        seats = [seat.name for seat in _live(campaign).seats.values()]
+        for view in (campaign.view(player=True), *(campaign.view(seat=seat) for seat in seats)):
+            told = [line.text for line in view.story(full=True)]
+            for each in (*told, *map(entry_record, view.entries()), view.sheets()):
+                assert HIDDEN.lower() not in str(each).lower(), f"the players are shown {each}"
+
+
+def _may_show(line: str) -> bool:
+    """Whether a line may put the hidden one in a player's hands, by name or through a group."""
+    return _verb(line) in ("seat", "rename", "set") and HIDDEN in line
+
+
+def players_never_see_secret_dice(script: Script) -> None:
+    with begun(script) as campaign:
+        list(played(campaign, (line for line in script[1:] if "secret=no" not in line)))
+        for entry in campaign.view(player=True).entries():
+            for event in entry.events:
+                if isinstance(event, Rolled) and (event.by or event.who) == SECRET:
+                    shown = event.dice.faces[0] or event.dice.called
+                    assert not shown, f"the players are shown {SECRET}'s dice in {event}"
+
+
+def effects_follow_a_new_name(script: Script) -> None:
+    """Time passes in the same way for those who go by other names meanwhile."""
+    with begun(script) as plain, begun(script) as renamed:
+        for entry in played(plain, _straight(script)):
+            passes = entry.command == "next" or _verb(entry.command) == "wait"
+            names = [*_live(renamed).characters] if passes else []
+            there = [f"rename {quoted(name)} Alias{n}" for n, name in enumerate(names)]
+            back = [f"rename Alias{n} {quoted(name)}" for n, name in enumerate(names)]
+            dice = _dice(played(renamed, [*there, entry.command, *back]))
+            same = dice == _dice([entry]) and renamed.sheets() == plain.sheets()
+            assert same, f"`{entry.command}` differs under another name"
+
+
+def the_log_verifies(script: Script) -> None:
+    with Campaign.create(script[0]) as campaign:
+        list(played(campaign, script[1:]))
+        verdict = verify(campaign)
+        assert verdict.sound, f"the log does not verify: {verdict}"

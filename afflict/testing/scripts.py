@@ -14,28 +14,32 @@ from afflict.campaign import Campaign
 from afflict.engine.language.grammar import Grammar
 from afflict.engine.language.keys import Keys
 from afflict.engine.language.kinds import Duration, Kind, ListOf, Number
+from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused
+from afflict.engine.language.times import DurationOrUntil
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
-from afflict.events.state import look_up
+from afflict.events.state import Seat, look_up
 from afflict.events.wording import folded
 from afflict.help import examples
 
 CAST = ("Ann", "O'Hara", "Old Zoë", "Wraith")
-HIDDEN = CAST[-1]
+SECRET, HIDDEN = CAST[-2:]
 
 _UNPLAYED = ("ruleset", "seed", "dice")
 """Commands that a script gives only as it opens, or never."""
-_WEIGHTS = {"wait": 4.0, "next": 3.0, "remove": 0.3, "note": 0.3}
+_WEIGHTS = {"wait": 5.0, "next": 4.0, "combat": 1.0, "end": 1.0, "set": 1.0, "undo": 1.0}
+_SHARED_WEIGHT = 0.35
 _OWN_WEIGHT = 2.5
 _WANTED_WEIGHT = 10.0
 _ATTEMPTS = 20
 _MOST_TRIES = 4
+_GROUP, _BATCH = "party", "Rat"
 _STRANGER = "Stranger"
 _STRANGERS = tuple(f"{_STRANGER}{number}" for number in range(40))
-_WORD = re.compile(r'"[^"]*"|[^\s,="]+')
+_WORD = re.compile(r'"[^"]*"|[^\s,=:"]+')
 
 
 @contextmanager
@@ -55,6 +59,7 @@ def read_example(ruleset: AnyRuleset, line: str, cast: Sequence[str] = _STRANGER
         ruleset.new_state(),
         names={word: cast[place % len(cast)] for place, word in enumerate(words)},
         characters={name: ruleset.character_type(name=name) for name in cast},
+        seats={word: Seat(word, []) for word in words},
     )
     return ruleset.language.parse(line, state)
 
@@ -112,7 +117,7 @@ class _Writer:
         self._ruleset, self._random = ruleset, random
         commands = ruleset.language.commands
         self._weights = {
-            verb: _WEIGHTS.get(verb, 1.0) if _is_shared(command) else _OWN_WEIGHT
+            verb: _WEIGHTS.get(verb, _SHARED_WEIGHT) if _is_shared(command) else _OWN_WEIGHT
             for verb, command in commands.items()
             if verb not in _UNPLAYED
         } | dict.fromkeys(sorted(wanted), _WANTED_WEIGHT)
@@ -126,20 +131,22 @@ class _Writer:
         command = read_example(self._ruleset, line).command
         for field, kind, default in (*grammar.positional, *grammar.options.values()):
             if (value := getattr(command, field)) != default:
-                self._seen[kind].append(kind.show(value))
+                self._seen[kind].append(kind.spelling(value))
         if keys := grammar.pairs:
             for key, value in getattr(command, grammar.pairs_field).items():
                 self._seen[keys.kind(key)].append(keys.show_value(key, value))
 
-    def addition(self, name: str) -> str:
+    def addition(self, name: str, count: int | None = None) -> str:
         ruleset = self._ruleset
         lines, traits = examples(ruleset, "add"), dict[str, object]()
         for line in self._random.sample(lines, self._random.randint(1, len(lines))):
             command: Any = read_example(ruleset, line).command
             traits |= command.traits
-        traits["hidden"] = name == HIDDEN
+        traits |= {"hidden": name == HIDDEN, "secret": name == SECRET}
+        if "group" in ruleset.traits.shared and name in CAST[:2]:
+            traits["group"] = (_GROUP,)
         return ruleset.language.write(
-            structs.replace(command, name=name, traits=traits, count=None)
+            structs.replace(command, name=name, traits=traits, count=count)
         )
 
     def verb(self, state: AnyState) -> str:
@@ -152,12 +159,24 @@ class _Writer:
         random, ruleset = self._random, self._ruleset
         if verb == "add" or not state.characters:
             absent = [name for name in CAST if name not in state.characters]
-            return self.addition(random.choice(absent or CAST))
-        if (lines := examples(ruleset, verb)) and verb != "wait" and random.random() < 0.5:
+            return self.addition(random.choice(absent)) if absent else self.addition(_BATCH, 2)
+        if verb == ruleset.attack and (own := self._own_attacks(state)) and random.random() < 0.3:
+            return random.choice(own)
+        # A reminder that came round too often would make a flood of every wait.
+        from_examples = {"wait": 0.1, "remind": 1.0}.get(verb, 0.5)
+        if (lines := examples(ruleset, verb)) and random.random() < from_examples:
             cast = random.sample([*state.characters], len(state.characters))
             with suppress(Refused):
                 return read_example(ruleset, random.choice(lines), cast).text
         return " ".join(self._words(ruleset.language.grammar(verb), state))
+
+    def _own_attacks(self, state: AnyState) -> list[str]:
+        target = quoted(self._random.choice([*state.characters]))
+        return [
+            f"hit {target} {quoted(name)} by={quoted(who.name)}"
+            for who in state.characters.values()
+            for name in attacks_of(who)
+        ]
 
     def _words(self, grammar: Grammar, state: AnyState) -> Iterator[str]:
         random = self._random
@@ -181,12 +200,14 @@ class _Writer:
 
     def _value(self, kind: Kind[Any], state: AnyState) -> str:
         random = self._random
-        if isinstance(kind, Duration):
+        if isinstance(kind, Duration | DurationOrUntil):
             cast = state.characters.values()
             spans = [each.due_ms - state.time_ms for who in cast for each in who.timers.values()]
             span = min(spans) if spans else state.settings.round_length
             return kind.show(span * random.choice((1, 2, 2, 3, 7, 12)) // 2)
         if isinstance(kind, ListOf):
+            if kind.names_characters and random.random() < 0.15:
+                return _GROUP
             items = (self._value(kind.item, state) for _ in range(random.randint(1, 3)))
             return ",".join(dict.fromkeys(items))
         words = [*kind.choices(state), *(w for w in self._seen[kind] if _STRANGER not in w)]

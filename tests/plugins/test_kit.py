@@ -13,6 +13,10 @@ class TestLurAsko(RulesetChecks):
     ruleset = "lur-asko"
 
 
+class TestD20(RulesetChecks):
+    ruleset = "d20"
+
+
 @pytest.mark.usefixtures("fever_installed")
 class TestFever(RulesetChecks):
     ruleset = "fever"
@@ -88,6 +92,16 @@ MISTAKES = {
         "events_are_sound",
         "time goes back",
         [(RESTART, f"{RESTART}; table.now_ms -= 1; table.spare(who, 'early', ())")],
+    ),
+    "a rule that keeps a name": (
+        "effects_follow_a_new_name",
+        "under another name",
+        [(ROLL_KEY, 'f"{bout}/{who.name}/{count}"')],
+    ),
+    "a decision that cannot be made again": (
+        "the_log_verifies",
+        "does not verify",
+        [(IMPORTS, f"import random\n{IMPORTS}"), ("+ who.vigor", "+ random.randint(-20, 20)")],
     ),
     "a condition with no key": (
         "sheets_can_be_shown",
