@@ -57,7 +57,15 @@ from afflict.engine.table import AnyTable, Table
 from afflict.engine.turns import pass_time
 from afflict.events import daytime, wording
 from afflict.events.event import About, AnyState, Event, Frozen, Rolled, Shift
-from afflict.events.shared import Spared, TimerAimed, TimerCancelled, TimerFired, TimerSet, Waited
+from afflict.events.shared import (
+    Spared,
+    TimerAimed,
+    TimerCancelled,
+    TimerFired,
+    TimerSet,
+    TraitSet,
+    Waited,
+)
 from afflict.events.state import Character, CharacterT, Ref, SettingsT, State, Value
 from afflict.events.telling import Mergeable
 from afflict.rulesets import hit_points
@@ -128,6 +136,7 @@ __all__ = [
     "TimerFired",
     "TimerKind",
     "TimerSet",
+    "TraitSet",
     "Value",
     "Waited",
     "Yes",

@@ -9,6 +9,8 @@ from afflict.engine.language.refusals import closest, unknown
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.errors import AfflictError
 from afflict.events.shared import Began
+from afflict.rulesets.plugins import BrokenRuleset as BrokenRuleset
+from afflict.rulesets.plugins import load, registered
 
 _BUILT_IN = {
     "dice-pool": ("dice_pool", "DicePool"),
@@ -17,13 +19,7 @@ _BUILT_IN = {
 }
 
 
-class BrokenRuleset(AfflictError):
-    """A plug-in is installed, and cannot be used."""
-
-
 def installed_rulesets() -> list[str]:
-    from afflict.rulesets.plugins import registered
-
     return [*_BUILT_IN, *sorted(registered().keys() - _BUILT_IN.keys())]
 
 
@@ -33,8 +29,6 @@ def find_ruleset(name: str) -> AnyRuleset:
         module, class_name = _BUILT_IN[name]
         ruleset: AnyRuleset = getattr(import_module(f"{__name__}.{module}"), class_name)()
         return ruleset
-    from afflict.rulesets.plugins import load, registered
-
     if points := registered().get(name):
         return load(name, points)
     names = installed_rulesets()

@@ -1,23 +1,32 @@
 """Finding and loading the rulesets that other packages register."""
 
-from importlib.metadata import EntryPoint, entry_points
+from typing import TYPE_CHECKING
 
 from afflict.engine.flaws import flaws_of
 from afflict.engine.ruleset import AnyRuleset, Ruleset
+from afflict.events.errors import AfflictError
 from afflict.events.wording import folded
-from afflict.rulesets import BrokenRuleset
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 ENTRY_POINT_GROUP = "afflict.rulesets"
 
 
-def registered() -> dict[str, list[EntryPoint]]:
+class BrokenRuleset(AfflictError):
+    """A plug-in is installed, and cannot be used."""
+
+
+def registered() -> "dict[str, list[EntryPoint]]":
+    from importlib.metadata import entry_points  # It is slow to load, and seldom needed.
+
     points: dict[str, list[EntryPoint]] = {}
     for point in entry_points(group=ENTRY_POINT_GROUP):
         points.setdefault(folded(point.name), []).append(point)
     return points
 
 
-def load(name: str, points: list[EntryPoint]) -> AnyRuleset:
+def load(name: str, points: "list[EntryPoint]") -> AnyRuleset:
     packages = [point.dist.name if point.dist else point.module for point in points]
     broken = f'the ruleset "{name}" from {" and ".join(sorted(packages))} cannot be used'
     if points[1:]:

@@ -90,8 +90,8 @@ MISTAKES = {
     ),
     "a rule that turns the clock back": (
         "events_are_sound",
-        "time goes back",
-        [(RESTART, f"{RESTART}; table.now_ms -= 1; table.spare(who, 'early', ())")],
+        "the clock does not stand",
+        [(RESTART, f"{RESTART}; table.state.time_ms -= 1")],
     ),
     "a rule that keeps a name": (
         "effects_follow_a_new_name",

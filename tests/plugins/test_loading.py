@@ -23,7 +23,7 @@ IMPORTS = "from typing import Annotated"
         ('tag="staged"', 'tag="saved"', r'two events have the tag "saved" \(.*Saved and .*Staged'),
         ('tag="staged"', 'tag="added"', 'two events have the tag "added"'),
         (', tag="staged"', "", "the event Staged needs a tag"),
-        ("class Cure(p.Command)", "class Wait(p.Command)", 'two commands have the verb "wait"'),
+        ("class Cure(p.Command)", "class EXPOSE(p.Command)", 'two commands have the verb "expose"'),
         ("class Cure(p.Command)", "class Expect(p.Command)", '"expect" belongs to the engine'),
         ('p.Rule("cure"', 'p.Rule("save"', 'two rules have the id "save"'),
         ("who: p.Name", "who: str", "Expose.who is not annotated with a kind"),
