@@ -43,7 +43,7 @@ def write_report(
     state = view.state()
     names: Iterable[str] = state.characters
     if against:
-        difference = compare(view.history, views[-1].history, player=view.player)
+        difference = compare(*views)
         names = dict.fromkeys(value.who for value in difference.values if value.who) or names
     page = _environment().get_template("report.html")
     out.writelines(

@@ -77,6 +77,8 @@ class _Check:
             secrets += opened_secrets(line)
             if line.restores:
                 restored.append((0, line.restores))
+            if self._kept:
+                self._kept.foresee(line)
             self._note(line)
         self._trust.count(Matter.SWITCH, len(self._record.end.switches))
         self._check_receipt()

@@ -26,6 +26,20 @@ class KeptExport:
         self._record, self._trust = record, trust
         self._lines = record.entries()
         self.compared = 0
+        self._revealed: set[str] = set()
+        self._renames: list[tuple[str, str]] = []
+
+    def foresee(self, line: Line) -> None:
+        """Takes every line before any is checked, to learn whose secret effects come to light."""
+        for event in line.events:
+            who = str(event.get("who"))
+            if event.get("type") == "renamed":
+                self._renames.append((who, str(event.get("to"))))
+            elif event.get("type") == "revealed" and who not in self._revealed:
+                self._revealed.add(who)
+                for old, new in reversed(self._renames):
+                    if new in self._revealed:
+                        self._revealed.add(old)
 
     def _next(self) -> Line | None:
         try:
@@ -45,7 +59,11 @@ class KeptExport:
             return
         then, now = self._by_subject(kept), self._by_subject(line)
         for subject, events in then.items():
-            if len(now[subject]) < len(events):
+            if subject[1] in self._revealed and not isinstance(events[0].get("dice"), dict):
+                # A revealed dose changes the totals that were shown around it.
+                if not _appear_in(events, iter(now[subject])):
+                    self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
+            elif len(now[subject]) < len(events):
                 if _must_still_show(events, in_sight):
                     raise Flaw("has lost an event that the kept export has")
             elif not _appear_in(events, iter(now[subject])):

@@ -29,6 +29,7 @@ from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Source
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS
+from afflict.engine.sheets import sheet_of
 from afflict.engine.table import Table
 from afflict.events import combat
 from afflict.events.entry import EntryOf, note_identities
@@ -36,7 +37,6 @@ from afflict.events.event import About, Event, Rolled, character_fields, names_i
 from afflict.events.seals import Sealed
 from afflict.events.shared import Redone, TimerFired, Undone, Waited
 from afflict.reading.projection import UNSEEN
-from afflict.reading.sheets import sheet_of
 from afflict.reading.stand_ins import STAND_INS
 
 _TAKEN_AS_SHOWN = (Sealed, Undone, Redone)
@@ -67,6 +67,8 @@ class ResultCheck:
         self._read_event = event_reader(ruleset)
         self._overrides = {id for id, rule in ruleset.rules.items() if rule.source is Source.GM}
         self._anything_hidden = False
+        self._ailing_in_secret: set[int] = set()
+        """The serials of those who have shown something with no visible cause."""
         self._number = 0
 
     def in_sight(self, name: str) -> bool:
@@ -79,6 +81,9 @@ class ResultCheck:
         self._note_what_is_trusted(line, events)
         if line.restores:
             self._restore(line.restores)
+        if self._anything_hidden and events and not _keeps_time(events[0]):
+            # A hidden fighter's turn may have moved the clock unseen.
+            self._game.state.time_ms = events[0].time_ms
         lockstep = Lockstep(events, self._ruleset.secrecy)
         decidable = line.command != UNSEEN and not line.command.endswith("…")
         if decidable and not (events and isinstance(events[0], _TAKEN_AS_SHOWN)):
@@ -130,6 +135,7 @@ class ResultCheck:
         if (
             lockstep.looked_around
             or any(map(_keeps_time, events))
+            or any(self._serial_of(event) in self._ailing_in_secret for event in events)
             or any(map(self._is_veiled, (*events, *lockstep.shown)))
         ):
             self._trust.note(Matter.HIDDEN_CAUSE, self._number)
@@ -155,6 +161,10 @@ class ResultCheck:
         fields = character_fields(type(event))
         return not all(self.in_sight(name) for each in fields for name in names_in(event, each))
 
+    def _serial_of(self, event: Event) -> int | None:
+        who = self._game.state.characters.get(event.who) if isinstance(event, About) else None
+        return who.serial if who else None
+
     def _leave_unexplained(self) -> None:
         if self._number not in self.unexplained[-1:]:
             self.unexplained.append(self._number)
@@ -166,6 +176,8 @@ class ResultCheck:
             if not (self._anything_hidden or isinstance(event, _TAKEN_AS_SHOWN)):
                 raise wrong_event(lockstep.place - 1, event, None)
             self._check_start(event)
+            if event.rule == UNSEEN_CAUSE.id and (serial := self._serial_of(event)):
+                self._ailing_in_secret.add(serial)
             if self._fold(event) and (step := self._step_after(event)):
                 self._decide(lockstep, step)
             elif not (_keeps_time(event) or isinstance(event, _TAKEN_AS_SHOWN)):
