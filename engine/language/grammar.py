@@ -162,7 +162,7 @@ class Grammar:
         if self.pairs:
             parts += starmap(self.pairs.show_pair, getattr(command, self.pairs_field).items())
         for key, (field, kind, default) in self.options.items():
-            value = getattr(command, field)
+            value = getattr(command, field, default)
             if value != default:
                 parts.append(key if value and _is_bare(kind) else f"{key}={kind.spelling(value)}")
         return " ".join(parts)

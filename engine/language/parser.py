@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from msgspec import defstruct
 from msgspec.structs import replace
 
 from afflict.engine.language.command import Command
 from afflict.engine.language.grammar import Grammar, Grammars
 from afflict.engine.language.keys import Keys
+from afflict.engine.language.kinds import Yes
 from afflict.engine.language.nicknames import with_known_names_quoted, with_new_name_quoted
 from afflict.engine.language.own_attacks import OwnAttacks
 from afflict.engine.language.presets import presets_for, read_with_presets
@@ -40,6 +42,8 @@ class Language(Grammars):
     ) -> None:
         super().__init__(commands, keys)
         self._attack = attacks[0]
+        for verb in {self._attack, HIT, "dose", "expose"} & self.commands.keys():
+            self.commands[verb] = _with_secret_option(self.commands[verb])
         self.own_attacks = OwnAttacks(self, attacks)
 
     def grammar(self, verb: str) -> Grammar:
@@ -104,13 +108,25 @@ class Language(Grammars):
 
     def write(self, command: Command) -> str:
         """A typed command as a line. Reading that back is what checks its values."""
-        if self.commands.get(command.verb) is not type(command):
+        if not issubclass(self.commands.get(command.verb, Command), type(command)):
             raise Malformed(f"{type(command).__name__} is not a command of this ruleset")
         try:
             return self.grammar(command.verb).show(command)
         except (AttributeError, TypeError, ValueError) as error:
             problem = f"{shortened(repr(command))} holds a value of the wrong type"
             raise Malformed(problem) from error
+
+
+def _with_secret_option(command: type[Command]) -> type[Command]:
+    """The engine keeps an effect secret by itself, so a plug-in need not declare the option."""
+    if "secret" in command.__struct_fields__:
+        return command
+    fields: list[Any] = [("secret", Yes, False)]
+    namespace = {"verb": command.verb, "__doc__": command.__doc__}
+    extended = defstruct(
+        command.__name__, fields, bases=(command,), module=command.__module__, namespace=namespace
+    )
+    return cast(type[Command], extended)
 
 
 def _words_and_text(text: str, count: int) -> list[str]:
