@@ -89,23 +89,33 @@ def read_rules(path: FilePath, ruleset: AnyRuleset) -> str:
     return apply_rules(path, ruleset, ruleset.new_state())
 
 
-def apply_rules(path: FilePath, ruleset: AnyRuleset, state: AnyState) -> str:
-    """As `read_rules`, and also puts the settings into a state that belongs to no log."""
+def apply_rules(
+    path: FilePath, ruleset: AnyRuleset, state: AnyState, content: bytes | None = None
+) -> str:
+    """As `read_rules`, and also puts the settings into a state that belongs to no log.
+
+    Given the file's `content`, nothing is opened, and `path` only names it in a refusal.
+    """
     try:
-        return " ".join(_settings(_document(_text(Path(path))), ruleset, state))
+        text = _text(_content(Path(path)) if content is None else content)
+        return " ".join(_settings(_document(text), ruleset, state))
     except Refused as error:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _text(path: Path) -> str:
+def _content(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_FILE_BYTES + 1)
-        if len(data) > MOST_FILE_BYTES:
-            raise LimitExceeded("a file of house rules may hold at most 1 MB")
-        return data.decode("utf-8-sig")
+            return file.read(MOST_FILE_BYTES + 1)
     except OSError as error:
         raise Malformed(error.strerror) from None
+
+
+def _text(content: bytes) -> str:
+    if len(content) > MOST_FILE_BYTES:
+        raise LimitExceeded("a file of house rules may hold at most 1 MB")
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Malformed("this is not UTF-8 text; save the file as UTF-8") from None
 

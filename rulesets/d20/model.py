@@ -45,6 +45,10 @@ class Toll(Effect, kw_only=True):
 
     when: Annotated[When, WhenKind("turn start", "turn end", "rest")]
 
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if not self.damage and not self.exhaustion:
+            yield "damage", "this toll does nothing; give damage or exhaustion"
+
 
 class Outcome(Effect):
     """What a repeated save leads to."""
