@@ -199,7 +199,7 @@ class Replayer:
                 kept=step.kept,
                 format=step.format,
                 source=origin,
-                seed=old and old.seed,
+                seed=old.seed if old else None,
             )
         except _Interrupted:
             return self._leave_out(step, found[-1])
