@@ -1,10 +1,11 @@
-"""Several processes write to one log at once."""
+"""Several processes write to one log at once, each while another of its threads copies the file."""
 
 import json
 import time
 from itertools import groupby, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import NamedTuple
 
 import click
@@ -36,12 +37,25 @@ def _requests(writer: int, count: int) -> list[list[str]]:
     return [["do", _LOG, "damage Troll 1", "--id", id_, *options] for id_ in ids]
 
 
+def _keep_copying() -> None:
+    """Each time that the file is closed, the process loses every lock that SQLite has on it."""
+
+    def copy() -> None:
+        while True:
+            Path(_LOG).read_bytes()
+            time.sleep(0.01)
+
+    Thread(target=copy, daemon=True).start()
+
+
 def race(folder: Path, writers: int, each: int) -> Queueing:
     preload("do")
     play_script("ruleset dice-pool\nadd Troll hp=1000000", folder / _LOG).close()
     requests = [_requests(writer, each) for writer in range(writers)]
     began = time.monotonic()
-    outcomes = [process.wait() for process in [Process(folder, sent) for sent in requests]]
+    outcomes = [
+        process.wait() for process in [Process(folder, sent, _keep_copying) for sent in requests]
+    ]
     seconds = time.monotonic() - began
     with Campaign.open(folder / _LOG, read_only=True) as campaign:
         entries = list(campaign.entries(3))

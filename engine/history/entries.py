@@ -48,6 +48,7 @@ class BranchEntries:
         self.ruleset = ruleset
         self.branch = branches[branch]
         self.generation = log.generation
+        self._known_head = 0
         self._past = branches.lineage(branch)
 
     @property
@@ -88,8 +89,14 @@ class BranchEntries:
 
     def entries(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """Every entry in a range, undone ones too."""
-        first, last = max(first, 1), self.head if last is None else min(last, self.head)
-        return map(self.read, count(first), self.records(first, last))
+        first = max(first, 1)
+        return map(self.read, count(first), self.records(first, self._up_to(last)))
+
+    def _up_to(self, last: int | None) -> int:
+        """A branch only grows, so the file is asked only about entries past the last one known."""
+        if last is None or last > self._known_head:
+            self._known_head = self.head
+        return self._known_head if last is None else min(last, self._known_head)
 
     def read(self, number: int, record: Record) -> Entry:
         unreadable = partial(self._unreadable, number)

@@ -160,8 +160,7 @@ class History(BranchEntries):
 
     def _starts(self, first: int, last: int | None) -> Iterator[tuple[Entry, AnyState]]:
         """Each entry with the state that it starts from, into which the caller must fold it."""
-        head = self.head
-        first, last = max(first, 1), head if last is None else min(last, head)
+        first, last = max(first, 1), self._up_to(last)
         if first > last:
             return
         with Returns.of_range(self, first, last) as returns:
