@@ -11,6 +11,7 @@ from operator import itemgetter, neg
 
 from afflict.engine.history.reader import History
 from afflict.engine.language.own_attacks import attacks_of
+from afflict.engine.secrets import Revealed
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Event
 from afflict.events.identity import Renamed
@@ -23,6 +24,7 @@ IN_SIGHT = Concealment()
 _Stretch = tuple[int, float, Concealment]
 """The first and last entries in which a name stood for someone concealed."""
 _first = itemgetter(0)
+_CONCEALING = (Added, Renamed, TraitSet, Revealed)
 
 
 def concealed_by(event: Event) -> Concealment:
@@ -189,14 +191,15 @@ class Concealed:
         """For each entry of a run, what is kept of those who were given their names within it.
 
         No state at the head knows of them. One whose `add` was undone stays as concealed as they
-        ever were.
+        ever were. After a reveal that was undone nothing marks someone's secret effects, so the
+        rest of the run hides them whole.
         """
         kept: list[Concealment] = []
         namings: list[dict[str, int]] = [{}]
         naming_at: dict[int, int] = {}
         for entry in run:
             naming = naming_at.get(entry.restores or entry.number - 1, 0)
-            events = [each for each in entry.events if isinstance(each, Added | Renamed | TraitSet)]
+            events = [each for each in entry.events if isinstance(each, _CONCEALING)]
             if events:
                 namings.append(dict(namings[naming]))
                 naming = len(namings) - 1
@@ -208,6 +211,9 @@ class Concealed:
                 elif isinstance(event, Renamed):
                     bearers[event.to] = bearers.get(event.who, len(kept))
                     kept.append(self.standing(event.who, entry.number))
+                elif isinstance(event, Revealed):
+                    bearers[event.who] = len(kept)
+                    kept.append(Concealment(hidden=True))
                 elif (bearer := bearers.get(event.who)) is not None:
                     kept[bearer] = _together(kept[bearer], concealed_by(event))
         resolved = [{name: kept[bearer] for name, bearer in each.items()} for each in namings]

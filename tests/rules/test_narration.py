@@ -51,9 +51,9 @@ def test_alike_events_share_a_sentence():
 def test_a_short_wait_is_told_by_the_clock_and_ends_with_each_character():
     game = lur_asko("add X injury_factor=50 count=3", "dose X1 A8", "dose X2 C8", "wait 2m")
     assert game.told() == [
-        "[1m] X1's Type A halves: 8 → 4.",
-        "[2m] X1's Type A halves: 4 → 2.",
-        "2m passes; the clock reads 2m.",
+        "[day 1 00:01] X1's Type A halves: 8 → 4.",
+        "[day 1 00:02] X1's Type A halves: 4 → 2.",
+        "2m passes; it is now day 1 00:02.",
         "X1: Type A 8 → 2.",
         "Next for X1: Type A halves in 1m.",
         "Next for X2: Type C halves in 23h58m.",
@@ -62,7 +62,7 @@ def test_a_short_wait_is_told_by_the_clock_and_ends_with_each_character():
 
 def test_a_long_wait_is_a_summary_unless_all_is_asked_for():
     game = dice_pool("add A hp=100 defense=0", "hit A poison 1 rolls 1", "wait 1h rolls auto rest")
-    assert game.told()[2:4] == ["A: hp 99 → 0, down.", "[9m54s] A is down."]
+    assert game.told()[2:4] == ["A: hp 99 → 0, down.", "[day 1 00:09:54] A is down."]
     assert len(game.told()) == 5
     assert sum("takes 1 damage" in line for line in game.told(full=True)) == 99
 
