@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from afflict import Campaign, Refused, play_script
+from afflict import AfflictError, Campaign, Refused, play_script
 from afflict.branching import branch, switch
 from afflict.events import secrets
 from afflict.reading.audience import PLAYERS
@@ -156,7 +156,7 @@ def test_a_preset_is_not_named_where_it_is_used():
 
 
 def refusal(campaign, line):
-    with pytest.raises(Exception, match=".") as caught:
+    with pytest.raises(AfflictError) as caught:
         campaign.execute(line)
     shown = campaign.view(player=True).projection.error(caught.value, line)
     return type(shown), str(shown)

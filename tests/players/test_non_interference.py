@@ -20,7 +20,7 @@ READINGS = [
     *("branches F", "branches F --json", "rules F", "verify F", "show F --branch nowhere"),
     *("diff F main branch-2", "diff F main branch-2 --json", "diff F main branch-3 --json"),
     *(f"export F --format {each}" for each in ("jsonl", "script", "csv", "html", "roster")),
-    *("do F heal_Cloak_1", "do F remove_Asassin", "do F expect_Cloak_hidden=yes"),
+    *("do F heal_Cloak_x", "do F remove_Asassin", "do F expect_Cloak_hidden=yes"),
 ]
 KEYS = {"dice-pool": "hp", "lur-asko": "points.C", "d20": "hp"}
 

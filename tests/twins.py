@@ -25,7 +25,7 @@ ATTACKS = {
     ],
 }
 UNSEEN_ATTACKS = {
-    "dice-pool": ("poison 2 by={} rolls 6,1 vs 3,1", "poison 2 by={} rolls 5,2 vs 3,1"),
+    "dice-pool": ("poison 2 by={} rolls 6,2 vs 3,2", "poison 2 by={} rolls 5,1 vs 3,2"),
     "lur-asko": ("B9 by={} with=moonblade", "B9 by={} with=sunblade"),
 }
 """Each pair does the same to its victim."""
