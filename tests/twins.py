@@ -51,7 +51,7 @@ class Twins:
         return line(0), line(1)
 
     def beginning(self):
-        yield from self.both(f"ruleset {self.ruleset}", "seed 5")
+        yield from self.both(f"ruleset {self.ruleset}", "seed 5", "seal")
         yield self.each(lambda twin: f'rule preset.add.lurker{twin}="{self.traits(5, 99)}"')
         for name in PARTY:
             yield from self.both(f"add {name} {self.traits(900, 999)} group=party")

@@ -165,12 +165,11 @@ class EventFilter(Sequence[Event | None]):
     @cached_property
     def _involves_the_hidden(self) -> bool:
         return any(
-            self.concealed.hides(name)
+            self.concealed_others(event)
+            or (
+                event.cause is None and isinstance(event, About) and self.concealed.hides(event.who)
+            )
             for event in self._entry.events
-            if event.cause is None or event.cause[0] == self._entry.number
-            for field in character_fields(type(event))
-            if field != "who" or event.cause is None
-            for name in names_in(event, field)
         )
 
     def _without_others(self, event: Event, fields: Sequence[str], shape: _Shape) -> Event | None:
