@@ -18,7 +18,7 @@ ATTACKS = {
         *("hit {} poison 4", "hit {} acid 3", "hit {} disease 4", "hit {} burning 3"),
         *("hit {} freezing 3 skill=2", "hit {} slash 2 rolls 6,1 vs 2,2", "cure {} poison"),
     ],
-    "lur-asko": ["hit {} A40 damage=2", "dose {} B30", "dose {} C30", "treat {} C5", "hit {} C9"],
+    "lur-asko": ["hit {} A40 damage=2", "dose {} B30", "dose {} C30", "treat {} B5", "hit {} C9"],
     "d20": [
         *("expose {} pale-tincture", "expose {} crawler-mucus", "damage {} 1d4 fire"),
         *("ongoing {} 1d4 acid save=con dc=12", "expose {} sewer-plague"),
@@ -98,9 +98,9 @@ class Twins:
                 [
                     pick(ATTACKS[self.ruleset][:2]).format(name),
                     f"note {name} and the wolves wait {self.random.random()}",
-                    f'remind "feed the {pick(FOES)}" in={pick(["9s", "1m", "1d4h"])}',
+                    f'remind "feed {self.random.random()}" in={pick(["9s", "1m", "1d4h"])}',
                     f"whisper Bob {pick(FOES)} is a traitor",
-                    f"mark {name} lurking",
+                    f"mark {name} lurking{self.random.randrange(10**6)}",
                 ]
             )
 
@@ -122,13 +122,12 @@ class Twins:
         return [self.each(lambda twin: line.format(spy(twin)))]
 
     def namesake(self):
-        """A hidden character comes and goes, in one game under the name of a foe in sight."""
-        foe = self.random.choice(FOES)
-        names = foe, "Stranger"
+        """A hidden character comes and goes, in one game under the name of one who was seen."""
+        names = "Goblin", "Stranger"
         ending = self.random.choice([("remove {}",), ("undo", "undo")])
         lines = ["add {} {} hidden=yes", "mark {} lurking", *ending]
         return [
-            *self.both(f"remove {foe}"),
+            *self.both(f"add Goblin {self.traits(5, 99)}", "mark Goblin ugly", "remove Goblin"),
             *(tuple(line.format(name, self.traits(5, 99)) for name in names) for line in lines),
         ]
 

@@ -41,7 +41,7 @@ def play_twins(ruleset, seed, folder):
             for pair in twins.move():
                 played = list(map(is_played, games, pair))
                 assert played[0] == played[1], pair
-                if not played[0] and not pair[0].startswith("remove"):
+                if not played[0]:
                     break
     for number, game in enumerate(games):
         branch(game, f"spy-lives-{number}", game.head - 9, reason=f"the spy {number} ran")
