@@ -8,10 +8,10 @@ from math import gcd
 from typing import Any, NamedTuple, Self
 
 from afflict.engine.language.kinds import NAME, Kind
-from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
+from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened
 from afflict.engine.language.words import unquoted
 from afflict.events.event import AnyState, Frozen
-from afflict.events.wording import folded
+from afflict.events.wording import HOUR_MS, MINUTE_MS, duration, folded
 
 MOST_ROWS = 2_000
 MOST_STEPS = 15 * 10**9
@@ -29,8 +29,13 @@ class TooLarge(LimitExceeded):
 class Budget:
     """Work is counted before it is done, and never timed, so a refusal is quick and repeatable."""
 
-    def __init__(self, steps: int = MOST_STEPS) -> None:
+    def __init__(self, steps: int = MOST_STEPS, whole: "Budget | None" = None) -> None:
         self._left: float = steps
+        self._whole = whole
+
+    def part(self, steps: int) -> "Budget":
+        """A budget for one piece of the work, whose steps count against this one too."""
+        return Budget(steps, self)
 
     def spend(self, steps: float) -> None:
         if steps > self._left:
@@ -39,6 +44,8 @@ class Budget:
                 "days, or let `afflict simulate` estimate it"
             )
         self._left -= steps
+        if self._whole:
+            self._whole.spend(steps)
 
 
 def fraction_steps(bits: float) -> float:
@@ -60,6 +67,17 @@ def percent(chance: float) -> str:
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<0.01%" if chance < 0.0001 else ">99.99%" if chance > 0.9999 else f"{chance:.2%}"
+
+
+def sure_percent(chance: Fraction) -> str:
+    """A float may round to 0 or 1 where its fraction does not."""
+    return percent(float(chance) if chance in (0, 1) else min(max(float(chance), 1e-9), 1 - 1e-9))
+
+
+def rough_duration(ms: float) -> str:
+    """A mean time, to a tenth of a second, or to the minute once it is over an hour."""
+    step_ms = MINUTE_MS if ms >= HOUR_MS else 100
+    return duration(round(ms / step_ms) * step_ms)
 
 
 class Exact(Frozen):
@@ -197,7 +215,10 @@ def character_named(word: str, state: AnyState) -> Any:
     """The character whom a question is about, or None if it gives numbers."""
     if Span.fits(word) or not state.characters:
         return None
-    return state.characters[NAME.parse(word, state)]
+    who = state.characters[NAME.parse(word, state)]
+    if who.appearance is not None:
+        raise Refused(f"{who.name}'s numbers are the GM's secret")
+    return who
 
 
 def check_rows(count: int) -> None:

@@ -10,10 +10,17 @@ from msgspec.structs import replace
 
 from afflict.engine.dice import TypedDice
 from afflict.engine.game import Game
+from afflict.engine.language.words import quoted, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.sheets import timers_of
 from afflict.engine.table import Table
 from afflict.events.event import AnyState, Frozen
-from afflict.events.wording import folded
+from afflict.events.secrets import Secrets
+from afflict.events.state import Character
+from afflict.events.wording import counted, duration, folded
+
+MOST_ROUNDS_COUNTED = 100
+"""In combat, a longer time is told by the clock."""
 
 
 class Milestone(Frozen):
@@ -21,6 +28,8 @@ class Milestone(Frozen):
     """Counted from the moment of the forecast."""
     what: str
     grave: bool = False
+    when: str = ""
+    """In words. It is filled in after the ruleset has given the milestone."""
 
 
 class Remedy(Frozen):
@@ -70,13 +79,35 @@ def turns(state: AnyState) -> dict[str, Turn]:
     return found
 
 
+def time_span(state: AnyState, after_ms: int) -> str:
+    """How long from now: `3 rounds` in combat, rounded up, and `1m30s` outside it."""
+    rounds = -(-after_ms // state.settings.round_length)
+    in_rounds = state.combat and rounds <= MOST_ROUNDS_COUNTED
+    return counted(rounds, "round") if in_rounds else duration(after_ms)
+
+
+def timers_within(
+    ruleset: AnyRuleset, state: AnyState, who: Character, over_ms: int | None
+) -> tuple[Milestone, ...]:
+    """Someone's timers as a timeline."""
+    due = (Milestone(due_ms - state.time_ms, what) for due_ms, what in timers_of(ruleset, who))
+    return tuple(each for each in due if over_ms is None or each.after_ms <= over_ms)
+
+
+def present_name(typed: str, state: AnyState) -> str:
+    """A name as typed, or if its bearer has been renamed, what they are called now."""
+    key = folded(unquoted(tidy(typed)))
+    return typed if key in state.names or key not in state.renamed else quoted(state.renamed[key])
+
+
 def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
     """A copy of a state to play on, with no seed, and as if those out of view were not there.
 
     It leaves out the tables that grow with the log, which tell only of the past.
     """
     names = {folded(name): name for name in seen.characters}
-    present = replace(seen, seed=0, names=names, left_in_sight={}, renamed={}, occurrences={})
+    secrets = Secrets(effects=seen.secrets.effects, tenures=seen.secrets.tenures)
+    present = replace(seen, seed=0, names=names, secrets=secrets, renamed={}, occurrences={})
     state = ruleset.unpack_state(ruleset.pack_state(present))
     combat = state.combat
     if combat and not combat.order:
@@ -87,6 +118,16 @@ def future_state(ruleset: AnyRuleset, seen: AnyState) -> AnyState:
         *earlier, combat.turn = begun
         combat.place = len(earlier)
     return state
+
+
+def use_the_books_tables(ruleset: AnyRuleset, state: AnyState) -> list[str]:
+    """Fill in the tables of settings that the players' state lacks. Gives a note for each."""
+    book, notes = ruleset.settings_type(), []
+    for table in ruleset.secrecy.gm_settings:
+        if rows := getattr(book, table, None):
+            setattr(state.settings, table, rows)
+            notes.append(f"Each {table} is taken as the book has it; the GM's may differ.")
+    return notes
 
 
 def scratch_table(ruleset: AnyRuleset, state: AnyState) -> Table[Any, Any]:

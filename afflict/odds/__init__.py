@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from afflict.engine.chances import Oddsmaker, Question
 from afflict.engine.language.refusals import Malformed, Refused, shortened, unknown
 from afflict.engine.language.words import split_pair, split_words, tidy
-from afflict.engine.prospects import future_state
+from afflict.engine.prospects import future_state, use_the_books_tables
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.state import assign
 from afflict.events.wording import folded
-from afflict.house_rules import changed_settings, read_rules
+from afflict.house_rules import apply_rules, changed_settings
 from afflict.odds.answer import Answer
 from afflict.reading.view import View
 from afflict.rulesets import find_ruleset, working_rulesets
@@ -42,10 +41,9 @@ def odds(
     plain = [word for word in words if not split_pair(word)]
     if not plain:
         raise Malformed("ask a question; `afflict odds --help` has examples")
-    rules, state = _asked(plain[0], _candidates(view, ruleset, rule_file))
-    oddsmaker, notes = _oddsmaker(rules), []
-    if view is not None and view.ruleset.name != rules.name:
-        notes.append(f"This is by the {rules.name} rules, which the campaign does not use.")
+    candidates = _candidates(view, ruleset, rule_file)
+    rules, state, notes = next(candidates) if ruleset else _asked(plain[0], candidates)
+    oddsmaker = _oddsmaker(rules)
     options = _read_pairs(words, oddsmaker, rules, state)
     cases = oddsmaker.answer(Question(plain, options, state))
     return Answer.of(" ".join(words), rules.name, changed_settings(rules, state), cases, notes)
@@ -59,20 +57,29 @@ def _oddsmaker(ruleset: AnyRuleset) -> Oddsmaker:
     return oddsmaker
 
 
+class _Candidate(NamedTuple):
+    """A ruleset that may be asked, with a state of its own."""
+
+    ruleset: AnyRuleset
+    state: AnyState
+    notes: list[str]
+
+
 def _candidates(
     view: View | None, name: str | None, rule_file: str | Path | None
-) -> Iterator[tuple[AnyRuleset, AnyState]]:
-    """The rulesets that may be asked, the campaign's first, each with a state of its own."""
+) -> Iterator[_Candidate]:
     for ruleset in _rulesets(view, name, rule_file):
-        if view is not None and view.ruleset.name == ruleset.name:
+        if view is None:
+            state, notes = ruleset.new_state(), []
+        elif view.ruleset.name == ruleset.name:
             state = future_state(ruleset, view.state())
+            notes = use_the_books_tables(ruleset, state) if view.player else []
         else:
             state = ruleset.new_state()
+            notes = [f"This is by the {ruleset.name} rules, which the campaign does not use."]
         if rule_file:
-            _read_pairs(
-                split_words(read_rules(rule_file, ruleset)), _oddsmaker(ruleset), ruleset, state
-            )
-        yield ruleset, state
+            apply_rules(rule_file, ruleset, state)
+        yield _Candidate(ruleset, state, notes)
 
 
 def _rulesets(
@@ -89,16 +96,14 @@ def _rulesets(
             yield from (each for each in working_rulesets() if each.odds)
 
 
-def _asked(
-    subject: str, candidates: Iterable[tuple[AnyRuleset, AnyState]]
-) -> tuple[AnyRuleset, AnyState]:
-    unasked = []
-    for ruleset, state in candidates:
-        oddsmaker = _oddsmaker(ruleset)
-        if oddsmaker.knows(subject, state):
-            return ruleset, state
-        unasked.append(oddsmaker.subjects(state))
-    raise unknown("subject of odds", subject, dict.fromkeys(chain(*unasked)))
+def _asked(subject: str, candidates: Iterable[_Candidate]) -> _Candidate:
+    subjects: list[str] = []
+    for candidate in candidates:
+        oddsmaker = _oddsmaker(candidate.ruleset)
+        if oddsmaker.knows(subject, candidate.state):
+            return candidate
+        subjects += oddsmaker.subjects(candidate.state)
+    raise unknown("subject of odds", subject, dict.fromkeys(subjects))
 
 
 def _read_pairs(

@@ -4,10 +4,10 @@ import csv
 from collections.abc import Iterator
 from typing import Self, TextIO
 
-from afflict.engine.chances import Case, Distribution, Figure, percent
+from afflict.engine.chances import Case, Distribution, Figure, percent, rough_duration
 from afflict.events.event import Frozen
 from afflict.events.wording import duration
-from afflict.odds.bars import Bar, bar_lines, number, rough_duration, table_lines
+from afflict.odds.bars import Bar, bar_lines, number, table_lines
 from afflict.reading.narration import Line
 
 _LONGEST_FRACTION = 32

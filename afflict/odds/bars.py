@@ -5,7 +5,6 @@ from math import gcd
 from typing import NamedTuple
 
 from afflict.engine.chances import percent
-from afflict.events.wording import HOUR_MS, MINUTE_MS, duration
 from afflict.reading.narration import Line
 
 _MOST_BARS = 32
@@ -21,12 +20,6 @@ class Bar(NamedTuple):
 
 def number(value: float) -> str:
     return f"{value:,.2f}" if abs(value) < 10**12 else f"{value:.3g}"
-
-
-def rough_duration(ms: float) -> str:
-    """A mean time, to a tenth of a second, or to the minute once it is over an hour."""
-    step_ms = MINUTE_MS if ms >= HOUR_MS else 100
-    return duration(round(ms / step_ms) * step_ms)
 
 
 def _binned(bars: Sequence[Bar], most: int, show: Callable[[int], str]) -> list[tuple[str, float]]:

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from afflict.campaign import ruleset_named_by
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.language.words import tidy
-from afflict.engine.prospects import future_state
+from afflict.engine.prospects import future_state, use_the_books_tables
 from afflict.engine.ruleset import AnyRuleset
+from afflict.events.combat import Left
 from afflict.events.event import AnyState
-from afflict.events.shared import Seeded
+from afflict.events.shared import Removed, Seeded
+from afflict.events.wording import folded
+from afflict.reading.sheets import require_numbers
 from afflict.reading.view import View
 from afflict.rulesets import find_ruleset
 from afflict.simulate.fights import Fight, Sides, check_fight, play_fight, sides_of
@@ -69,13 +72,29 @@ def _tidy_lines(lines: Iterable[str], name: str) -> list[Step]:
     return tidied
 
 
-def _state_in(view: View, at: int | None, steps: list[Step]) -> AnyState:
+def _leave_out_the_secret(state: AnyState, steps: list[Step], fight: Fight | None) -> list[str]:
+    """Those whose numbers the players lack cannot be played, so nothing may depend on them."""
+    secret = [who for who in state.characters.values() if who.appearance is not None]
+    for who in secret:
+        name = re.compile(rf"(?<!\w){re.escape(who.name)}(?!\w)", re.IGNORECASE)
+        fights = fight and (who.fighting if state.combat else not who.benched)
+        if fights or any(name.search(step.text) for step in steps):
+            require_numbers(who)
+        if who.fighting:
+            Left(who.name).reduce(state)
+        Removed(who.name).reduce(state)
+    return [f"{who.name}, whose numbers are secret, is left out." for who in secret]
+
+
+def _starting_state(view: View, seen: AnyState, steps: list[Step]) -> AnyState:
     """Each run copies it, so it keeps only so much of the past as the steps can meet."""
-    seen = view.state(at)
     state = future_state(view.ruleset, seen)
     if any(step.verb in ("add", "rename") for step in steps):
         state.names = seen.names
-    # A new hit must not be given the dice of an earlier one whose stack is still rolling.
+    # A new hit must not be given the dice of an earlier one whose stack is still rolling. The
+    # players have no count of earlier hits, so theirs are keyed on other names.
+    for who in state.characters.values() if view.player else ():
+        who.dice_as = f"{folded(who.name)}*"
     words = {word for who in state.characters.values() for word in who.dice_name.split()}
     counts = seen.occurrences.items()
     state.occurrences = {kind: n for kind, n in counts if not words.isdisjoint(kind.split())}
@@ -85,9 +104,11 @@ def _state_in(view: View, at: int | None, steps: list[Step]) -> AnyState:
 def read_plan(
     script: Iterable[str], name: str, view: View | None, at: int | None, fight: Fight | None
 ) -> Plan:
-    lines = _tidy_lines(script, name)
+    lines, notes = _tidy_lines(script, name), []
     if view is not None and (lines or fight):
-        ruleset, state = view.ruleset, _state_in(view, at, lines)
+        notes = _leave_out_the_secret(seen := view.state(at), lines, fight)
+        ruleset, state = view.ruleset, _starting_state(view, seen, lines)
+        notes += use_the_books_tables(ruleset, state) if view.player else []
     elif view is not None:
         raise Malformed('say what happens next, as in --then "wait 1h"')
     elif lines:
@@ -96,7 +117,8 @@ def read_plan(
         state = ruleset.new_state()
     else:
         raise Malformed(f"{name} has no commands; it should begin with `ruleset NAME`")
-    return _rehearse(lines, name, ruleset, ruleset.pack_state(state), fight)
+    plan = _rehearse(lines, name, ruleset, ruleset.pack_state(state), fight)
+    return plan._replace(notes=tuple(notes))
 
 
 def _rehearse(

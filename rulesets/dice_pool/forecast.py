@@ -198,7 +198,7 @@ class _Victim:
             infections.append((holds, due_ms - outlook.state.time_ms))
         if not infections or not wounds.can_stand:
             return
-        skips = [*_SKIPS_MS] * outlook.open_ended + [outlook.over_ms]
+        skips = [*_SKIPS_MS, outlook.over_ms] if outlook.open_ended else [outlook.over_ms]
         for skip_ms in skips:
             rolled = [(p, _rolls(ms, settings.disease_interval, skip_ms)) for p, ms in infections]
             toll = tolls.wasting(who.max_hp, settings.disease_loss, rolled)

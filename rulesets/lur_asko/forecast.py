@@ -2,10 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from afflict.engine.language import limits
-from afflict.engine.prospects import Milestone, Prospect, Remedy, Turn, scratch_table, turns
+from afflict.engine.prospects import (
+    Milestone,
+    Prospect,
+    Remedy,
+    Turn,
+    scratch_table,
+    time_span,
+    turns,
+)
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import Event
 from afflict.events.wording import MINUTE_MS, duration, listed
@@ -52,7 +61,7 @@ class _Patient:
 
     def __init__(self, ruleset: AnyRuleset, state: World, name: str, turn: Turn | None) -> None:
         self.who, self.settings = state.characters[name], state.settings
-        self.ruleset, self._turn = ruleset, turn
+        self.ruleset, self._turn, self.span = ruleset, turn, partial(time_span, state)
         alone = ruleset.new_state()
         alone.settings, alone.time_ms, alone.serial = state.settings, state.time_ms, state.serial
         alone.characters[name] = self.who
@@ -117,9 +126,9 @@ def _remedies(patient: _Patient, type_: str, untreated: _Future) -> Iterator[Rem
             results.append("still dies" if future.who.dead else "lives")
         breath_ms = future.when(BreathReturned)
         if breath_ms and breath_ms != untreated.when(BreathReturned):
-            results.append(f"breathes in {duration(breath_ms)}")
+            results.append(f"breathes in {patient.span(breath_ms)}")
         if (clear_ms := future.clears(type_)) is not None:
-            results.append(f"clear in {duration(clear_ms)}" if clear_ms else "clear at once")
+            results.append(f"clear in {patient.span(clear_ms)}" if clear_ms else "clear at once")
         command = patient.ruleset.language.write(Treat(who.name, {type_: amount}))
         figures = {"points": amount, "degree": degree, **future.figures([type_])}
         yield Remedy(command, "; ".join(results), figures)
@@ -140,9 +149,11 @@ def _prospect(patient: _Patient, over_ms: int | None) -> Prospect:
     types = [] if who.dead else [type_ for type_ in TYPES if who.points[type_]]
     summary, notes = [], []
     if (dies_ms := untreated.when(Died)) is not None:
-        summary.append(f"Breath runs out in {duration(dies_ms)}, unless treated.")
+        summary.append(f"Breath runs out in {patient.span(dies_ms)}, unless treated.")
     elif types:
-        clears = (f"Type {type_} in {duration(untreated.clears(type_) or 0)}" for type_ in types)
+        clears = (
+            f"Type {type_} in {patient.span(untreated.clears(type_) or 0)}" for type_ in types
+        )
         summary.append(f"Clears: {listed(clears)}.")
     if over_ms is not None and future.events:
         then = listed(patient.ruleset.brief(future.who, patient.settings))

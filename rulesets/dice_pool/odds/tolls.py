@@ -92,7 +92,7 @@ def wounds(hp: int, stacks: Sequence[Rolling], fire: Sequence[int]) -> Toll:
         burnt += sum(fire[round_ - 1 : round_])
         standing = _together((each.damage for each in declines), hp - burnt, budget)
         ended = _together((each.ended for each in declines), hp - burnt, budget)
-        still = float(standing.sum() - ended.sum() * (round_ >= len(fire)))
+        still = float(standing.sum() - (ended.sum() if round_ >= len(fire) else 0))
         if still < NEGLIGIBLE or round_ >= rounds:
             break
         going.append(still)

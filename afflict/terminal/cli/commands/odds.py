@@ -59,6 +59,9 @@ def command(
       afflict odds A40/B20 vs 10 hits=3 chance=60%
       afflict odds coat 12 kind=arrow proficient=yes
     """
+    for word in question:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word)
     if as_json and as_csv:
         raise click.UsageError("choose --json or --csv")
     if branch and not log:
@@ -82,3 +85,7 @@ def command(
         answer.write_csv(sys.stdout)
     else:
         print_lines(answer.lines())
+
+
+# A save bonus may be negative, and would otherwise be taken for an option.
+command.context_settings["ignore_unknown_options"] = True

@@ -1,26 +1,20 @@
-"""Charts of a ruleset's gauges over game time, as SVG that takes its colours from the page."""
+"""Curves drawn as SVG that takes its colours from the page."""
 
 import io
 import math
 import re
-from collections.abc import Collection, Iterable
-from itertools import accumulate, count, cycle, pairwise
+from collections.abc import Iterable
+from itertools import accumulate, cycle, pairwise
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 from xml.etree import ElementTree
 
-from afflict.engine.ruleset import Gauge
-from afflict.events.event import About
-from afflict.events.shared import RuleChanged
-from afflict.events.wording import duration
-from afflict.reading.view import View
+from afflict.charts.curves import Calendar, Curve, Curves
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 WIDTH_IN = 6.4
-MOST_POINTS = 1200
-"""For each gauge. A longer curve is thinned evenly, and keeps its highs and lows."""
 
 _INK = "#010101"  # Stands for the page's own text colour.
 _COLOURS = ("#2a7fd4", "#d1701a", "#1f9d6b", "#c2549d", "#8a6fdf")  # Clear on white and on black.
@@ -37,88 +31,6 @@ _XLINK = "{http://www.w3.org/1999/xlink}"
 
 _drawing = Lock()
 """matplotlib's settings and fonts are shared by all threads."""
-
-Point = tuple[int, int]
-"""A time in milliseconds, and the value from then on."""
-
-
-class Curve:
-    def __init__(self, gauge: Gauge, time_ms: int) -> None:
-        self.gauge = gauge
-        self.points = [(time_ms, gauge.value)]
-        # Each run of `_stride` changes keeps its lowest, highest and last point.
-        self._changes, self._stride, self._run = 0, 1, 1
-
-    def follow(self, gauge: Gauge, time_ms: int) -> None:
-        self.gauge, points = gauge, self.points
-        if gauge.value == points[-1][1]:
-            return
-        if self._changes % self._stride == 0:
-            if len(points) > MOST_POINTS - 3:
-                runs = (points[start : start + 4] for start in range(1, len(points), 4))
-                points[1:] = [point for run in runs for point in _extremes(run)]
-                self._stride *= 2
-            self._run = len(points)
-        elif len(points) - self._run > 2:
-            points[self._run :] = _extremes(points[self._run :])
-        self._changes += 1
-        points.append((time_ms, gauge.value))
-
-
-def _extremes(points: list[Point]) -> list[Point]:
-    values = [value for _, value in points]
-    places = {values.index(min(values)), values.index(max(values))}
-    return [points[place] for place in sorted(places)]
-
-
-Curves = dict[str, Curve]
-
-
-def follow_gauges(
-    view: View, names: Collection[str], first: int = 1, last: int | None = None
-) -> tuple[dict[str, Curves], int]:
-    """Each one's curves by sheet key, over the entries in effect, and the time at their end."""
-    spans = view.history.in_effect(
-        first, view.head if last is None else view.entry_number(last)
-    ).spans
-    start = spans[0][0] - 1 if spans else last or view.head
-    state, found = view.history.state_at(start), dict[str, Curves]()
-
-    def look_at(name: str, number: int, time_ms: int) -> None:
-        who = state.characters.get(name)
-        if who and (who := view.projection.character(who, number)):
-            curves = found.setdefault(name, {})
-            for gauge in view.ruleset.gauges(who, state.settings):
-                if gauge.key in curves:
-                    curves[gauge.key].follow(gauge, time_ms)
-                else:
-                    curves[gauge.key] = Curve(gauge, time_ms)
-
-    for name in names:
-        look_at(name, start, state.time_ms)
-    for number, _, event in view.history.unfold(spans, state):
-        if isinstance(event, About):
-            if event.who in names:
-                look_at(event.who, number, event.time_ms)
-        elif isinstance(event, RuleChanged):
-            for name in names:
-                look_at(name, number, event.time_ms)
-    return found, state.time_ms
-
-
-def chart_svg(
-    view: View,
-    name: str,
-    *,
-    first: int = 1,
-    last: int | None = None,
-    width_in: float = WIDTH_IN,
-    height_in: float | None = None,
-) -> str:
-    """Someone's gauges over a range of entries, as an `<svg>` element to put in a page."""
-    name = view.name(name)
-    found, end_ms = follow_gauges(view, {name}, first, last)
-    return draw(name, found.get(name, {}), end_ms, width_in, height_in)
 
 
 class TimeAxis:
@@ -144,13 +56,6 @@ class TimeAxis:
             if place - self.places[ticks[-1]] >= room and (place <= 1 - room or place > 0.9999):
                 ticks.append(time_ms)
         return ticks
-
-
-def _tick_labels(times: list[int]) -> list[str]:
-    """Two units to a line, and only as many lines as tell the ticks apart."""
-    lines = [re.findall(r"(?:[0-9.]+[a-z]){1,2}", duration(time_ms)) for time_ms in times]
-    enough = next(n for n in count(1) if len({tuple(each[:n]) for each in lines}) == len(lines))
-    return ["\n".join(each[:enough]) for each in lines]
 
 
 def _panels(curves: Iterable[Curve]) -> list[list[Curve]]:
@@ -197,7 +102,9 @@ def draw(
     axis = TimeAxis([*times, end_ms])
     colours = dict(zip(curves, cycle(_COLOURS)))
     grid = _grid(len(panels), width_in, height_in)
-    ticks = axis.ticks(_TICK_IN / grid.width_in)
+    calendar = next((curve.calendar for curve in curves.values()), Calendar())
+    # Of several ticks in one round, only the first is kept.
+    ticks = {calendar.label(ms): ms for ms in axis.ticks(_TICK_IN / grid.width_in)[::-1]}
     out = io.StringIO()
     # The reset sets aside the user's matplotlibrc.
     with _drawing, matplotlib.style.context(_STYLE, after_reset=True):
@@ -205,7 +112,7 @@ def draw(
         plots = figure.subplots(grid.rows, grid.columns, sharex=True, squeeze=False)
         for plot, panel in zip(plots.flat, panels, strict=True):
             _draw_panel(plot, panel, axis, colours, grid)
-        plots[-1, 0].set_xticks([axis.places[tick] for tick in ticks], _tick_labels(ticks))
+        plots[-1, 0].set_xticks([axis.places[tick] for tick in ticks.values()], list(ticks))
         figure.supxlabel(
             "game time" if axis.even else "game time, with long gaps shortened", size=10
         )

@@ -1,0 +1,1 @@
+"""Exact odds for any affliction, and the chances behind a forecast."""
