@@ -17,10 +17,13 @@ from afflict.spreadsheets import BYTE_ORDER_MARK, spreadsheet_cell
 
 NAME_COLUMN = "name"
 
+_NO_HEADER = f"a roster needs a row of headings, with a column called {NAME_COLUMN}"
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 20
+_REMARKS = {"note", "notes", "remark", "remarks", "comment", "comments"}
+_TOTALS = {"total", "totals", "sum", "grand total"}
 _BOOLEANS = {"true": "yes", "false": "no", "1": "yes", "0": "no", "y": "yes", "n": "no"}
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)[.,]0{1,2}")
+_NO_FRACTION = re.compile(r"(?<=[0-9])[.,]0{1,2}$")
 _ONE_WORD = re.compile(r'[^\s"=#,]+(?: ?, ?[^\s"=#,]+)*')
 _STRAIGHT_QUOTES = str.maketrans("“”„‟", '""""', INVISIBLE)
 
@@ -31,13 +34,17 @@ def add_lines(text: str, ruleset: AnyRuleset, state: AnyState) -> Iterator[tuple
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
     rows = ([_plain(cell) for cell in row] for row in reader)
     try:
-        header = next(row for row in rows if _is_header(row))
+        header = next(filter(_is_header, rows), None)
+        if header is None:
+            raise Malformed(_NO_HEADER)
         keys = _keys(header, ruleset, state)
         for row in rows:
             if any(row):
                 yield reader.line_num, _add_line(keys, row, ruleset)
     except (csv.Error, Refused) as error:
-        raise Malformed(f"line {reader.line_num}: {error}") from None
+        refusal = Malformed(str(error))
+        refusal.where = f"line {reader.line_num}"
+        raise refusal from None
 
 
 def _plain(cell: str) -> str:
@@ -56,12 +63,12 @@ def _separator(text: str) -> str:
         for separator in _SEPARATORS:
             if _is_header([_plain(cell).strip('"') for cell in line.split(separator)]):
                 return separator
-    raise Malformed(f"a roster needs a row of headings, with a column called {NAME_COLUMN}")
+    raise Malformed(_NO_HEADER)
 
 
 def _keys(header: list[str], ruleset: AnyRuleset, state: AnyState) -> list[str]:
     """Each column's key. A column without a heading has none."""
-    own = {"", NAME_COLUMN, *ruleset.language.grammar("add").options}
+    own = {"", NAME_COLUMN, *_REMARKS, *ruleset.language.grammar("add").options}
     keys: list[str] = []
     for heading in header:
         field, dot, row = heading.partition(".")
@@ -74,11 +81,15 @@ def _keys(header: list[str], ruleset: AnyRuleset, state: AnyState) -> list[str]:
 
 
 def _add_line(keys: list[str], row: list[str], ruleset: AnyRuleset) -> str:
-    cells = {key: cell for key, cell in zip(keys, row, strict=False) if cell}
+    cells = {
+        key: cell for key, cell in zip(keys, row, strict=False) if cell and key not in _REMARKS
+    }
     if stray := cells.get("") or "".join(row[len(keys) :]):
         raise Malformed(f'"{shortened(stray)}" stands in a column that has no heading')
     if NAME_COLUMN not in cells:
         raise Malformed("this row has no name")
+    if folded(cells[NAME_COLUMN]).rstrip(":") in _TOTALS:
+        raise Malformed("this looks like a row of totals; delete it, or change the name")
     words = ["add", _in_quotes(cells.pop(NAME_COLUMN))]
     words += (f"{quoted(key)}={_word(key, cell, ruleset)}" for key, cell in cells.items())
     return " ".join(words)
@@ -89,8 +100,10 @@ def _word(key: str, cell: str, ruleset: AnyRuleset) -> str:
     kind = ruleset.traits.kind(key) if key in ruleset.traits else Number()
     if isinstance(kind, YesNo):
         cell = _BOOLEANS.get(cell.lower(), cell)
-    elif isinstance(kind, Number) and (whole := _WHOLE_NUMBER.fullmatch(cell)):
-        cell = whole[1]
+    elif kind.label == Number().label:
+        if not _ONE_WORD.fullmatch(cell):
+            raise Malformed(f'{key}: "{shortened(cell)}" is not a whole number')
+        cell = _NO_FRACTION.sub("", cell)
     return cell if _ONE_WORD.fullmatch(cell) else _in_quotes(cell)
 
 

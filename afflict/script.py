@@ -151,7 +151,7 @@ def _roster_lines(campaign: Campaign, name: str, text: str) -> Iterator[tuple[in
     try:
         yield from add_lines(text, campaign.ruleset, campaign.view().state())
     except Refused as error:
-        error.where = name
+        error.where = f"{name}, {error.where}" if error.where else name
         raise
 
 

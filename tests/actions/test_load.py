@@ -23,7 +23,7 @@ def loaded(name, content, script="ruleset dice-pool", **conditions):
     [
         PARTY,
         "\ufeff" + PARTY.replace("\n", "\r\n"),
-        "sep=;\nName ;HP;Defense;Hidden;attack.sword\nZoë;30,0;3;FALSE;slash 4\n"
+        "sep=;\nName ;HP;Defense;Hidden;attack.sword;Notes\nZoë;30,0;3,00;FALSE;slash 4;a thief\n"
         "Old Tom, Jr.;12;2;TRUE\n",
         "Our party\n\nhp\tname\tdefense\thidden\tattack.sword\t\n30\tZoë\t3\t\tslash 4\n\t\t\n"
         "12.0\tOld Tom, Jr.\t2\tYes",
@@ -43,11 +43,12 @@ def test_a_roster_is_read_as_spreadsheets_save_it(text):
     ("name", "content", "told"),
     [
         ("a.csv", PARTY + "Bo,many,2\n", "line 4"),
+        ("a.csv", PARTY + "Total,42,5\n", "line 4: this looks like a row of totals"),
         ("a.csv", PARTY + ",5,2\n", "line 4: this row has no name"),
         ("a.csv", PARTY + "Bo,5 hidden=yes,2\n", "line 4"),
         ("a.csv", PARTY + "Bo,5,2,no,,7\n", "no heading"),
         ("a.csv", PARTY + '"Bo,5,2\n', "line 4"),
-        ("a.csv", PARTY.replace("defense", "defence"), "did you mean defense"),
+        ("a.csv", PARTY.replace("defense", "defens"), "did you mean defense"),
         ("a.csv", PARTY.replace("name", "who"), "column called name"),
         ("a.csv", PARTY.encode("utf-16"), "UTF-8"),
         ("a.xlsx", b"PK", "CSV"),

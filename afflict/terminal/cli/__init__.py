@@ -85,6 +85,7 @@ def afflict() -> None:
     \b
     Examples:
       afflict demo
+      afflict serve campaign.afflict
       afflict run fight.encounter --log campaign.afflict
       afflict do campaign.afflict "wait 3 days"
       afflict show campaign.afflict

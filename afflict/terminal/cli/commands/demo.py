@@ -1,10 +1,14 @@
+import shlex
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
 import click
 
+from afflict.reading.narration import Line
 from afflict.terminal.cli import options
 from afflict.terminal.cli.commands.run import play
+from afflict.terminal.output import print_lines
 
 EXAMPLES = {
     file.name.removesuffix(".encounter"): file
@@ -32,3 +36,15 @@ def command(example: str, log: Path | None, source: bool, as_json: bool) -> None
         click.echo(script, nl=False)
     else:
         play(script.splitlines(), example, log, None, as_json=as_json, full=False)
+        if not as_json:
+            print_lines(_onwards(example, log))
+
+
+def _onwards(example: str, log: Path | None) -> Iterator[Line]:
+    yield Line("", depth=0)
+    yield Line("To see this game on the page, and play on from there:", "summary", 0)
+    if log is None:
+        yield Line(f"afflict demo {example} --log demo.afflict")
+    yield Line(shlex.join(["afflict", "serve", str(log or "demo.afflict")]))
+    yield Line("To begin a campaign of your own:", "summary", 0)
+    yield Line("afflict serve campaign.afflict")
