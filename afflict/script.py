@@ -14,7 +14,7 @@ from afflict.engine.language.refusals import ExpectationFailed, LimitExceeded, M
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError
-from afflict.house_rules import with_rule_file, with_rule_files
+from afflict.house_rules import apply_rules, with_rule_file, with_rule_files
 from afflict.reading.audience import GM, Audience
 from afflict.roster import add_lines
 
@@ -98,7 +98,7 @@ def load(
     expected_head: int | None = None,
     expected_branch: str | None = None,
 ) -> Loaded:
-    """Play a script, or add a roster if `name` ends in `.csv`: all of it or none.
+    """Play a script, add a roster (`.csv`) or put house rules (`.toml`) in force: all or none.
 
     Only with a `folder` may a script name a rule file.
     """
@@ -108,6 +108,8 @@ def load(
         head = campaign.head
         if name.lower().endswith(_ROSTERS):
             lines = _roster_lines(campaign, name, text)
+        elif name.lower().endswith(".toml"):
+            lines = iter([(0, f"rule {_house_rules(campaign, name, content)}")])
         else:
             lines = enumerate(io.StringIO(text, newline=None), 1)
         for number, written in lines:
@@ -129,7 +131,7 @@ def load(
                     )
                     entries.append((entry.branch, entry.number))
             except (Refused, ExpectationFailed) as error:
-                error.where = f"{name}, line {number}"
+                error.where = f"{name}, line {number}" if number else name
                 raise
     if not entries:
         raise Malformed(f"{name} has nothing to load")
@@ -145,6 +147,10 @@ def _text_of(name: str, content: bytes) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Malformed(f"{name} is not UTF-8 text; save it as UTF-8, or as CSV UTF-8") from None
+
+
+def _house_rules(campaign: Campaign, name: str, content: bytes) -> str:
+    return apply_rules(name, campaign.ruleset, campaign.view().state(), content)
 
 
 def _roster_lines(campaign: Campaign, name: str, text: str) -> Iterator[tuple[int, str]]:

@@ -12,11 +12,18 @@ from afflict.actions.asker import Asker
 from afflict.actions.catalogue import Manner, action_for, verb_of, with_whole_verb
 from afflict.actions.disputes import Amend, Branches
 from afflict.actions.memory import Memory, OpenAmend, OpenCommand, Unfinished
-from afflict.actions.outcomes import Outcome, Question, Refusal, Reply, as_shown, refusal_of
+from afflict.actions.outcomes import (
+    Outcome,
+    Question,
+    Refusal,
+    Reply,
+    as_shown,
+    conflicts_of,
+    refusal_of,
+)
 from afflict.actions.permissions import allowed_commands, forbidden, may_ask
 from afflict.actions.playing import Playing
-from afflict.actions.settling import question_about, settled
-from afflict.amend.conflicts import Unsettled
+from afflict.actions.settling import introduction, question_about, settled
 from afflict.campaign import Campaign
 from afflict.engine import expect
 from afflict.engine.language.refusals import ExpectationFailed, Malformed, Refused, StaleHead
@@ -98,11 +105,12 @@ class Dispatcher:
                 conditions=conditions,
                 brief=brief,
                 full=full,
+                rolls=rolls,
                 alone=self._alone or not ask,
                 short_forms=short_forms,
             )
             with self.campaign.lock:
-                return self._playing.begin(command, rolls, ask=ask)
+                return self._playing.begin(command, ask=ask)
 
         return self._guarded(asker, carry_out)
 
@@ -192,6 +200,8 @@ class Dispatcher:
         request.full = request.full or manner.full
         outcome = self._act(request, kind.of(values), ask=ask, branch=manner.branch)
         if manner.as_json and isinstance(outcome, Reply):
+            if outcome.data() is None:
+                raise Malformed(f"`{kind.verb}` has no --json here")
             return replace(outcome, lines=(Line(json_text(outcome.data()), depth=0),))
         return outcome
 
@@ -216,31 +226,32 @@ class Dispatcher:
         )
         try:
             reply = action.run(context)
-        except Unsettled as unsettled:
+        except (Refused, ExpectationFailed) as error:
+            if not conflicts_of(error):
+                raise as_shown(error, view, action.played()) from None
             if not (ask and isinstance(action, Amend)):
                 raise
-            return self._ask_to_settle(request, action, unsettled)
-        except (Refused, ExpectationFailed) as error:
-            raise as_shown(error, view, action.played()) from None
+            return self._ask_to_settle(request, action, error)
         with campaign.lock:
             self.memory.close(request)
         return reply
 
-    def _ask_to_settle(self, request: Unfinished, action: Amend, unsettled: Unsettled) -> Question:
+    def _ask_to_settle(
+        self, request: Unfinished, action: Amend, unsettled: AfflictError
+    ) -> Question:
         amend = OpenAmend(
             asker=request.asker,
             sent=request.sent,
             conditions=request.conditions,
             full=request.full,
             action=action,
-            conflicts=unsettled.conflicts,
+            conflicts=conflicts_of(unsettled),
         )
         with self.campaign.lock:
             self.memory.close(request)
             self.memory.keep(amend)
-        is_first = not isinstance(request, OpenAmend)
-        named = unsettled.named() if is_first else [str(unsettled.conflicts[0])]
-        return replace(question_about(amend), remarks=tuple(Line(each, "due", 0) for each in named))
+        remarks = introduction(amend, is_first=not isinstance(request, OpenAmend))
+        return replace(question_about(amend), remarks=remarks)
 
 
 def _no_rehearsal(command: str) -> None:

@@ -1,15 +1,11 @@
-"""Correcting the past, and branches."""
+"""Correcting the past, and branches. Each feature is imported when it is asked for."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
-from afflict import branching
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
-from afflict.amend import amend
-from afflict.diff import MOST_CHANGES, compare
 from afflict.engine.language.refusals import Malformed, shortened
-from afflict.house_rules import with_rule_file
 from afflict.reading.narration import Line
 
 Reason = Annotated[str, Option("--reason", "TEXT", "Why, for the record.")]
@@ -53,6 +49,9 @@ class Amend(Action):
         return self.command or ""
 
     def run(self, context: Context) -> Reply:
+        from afflict.amend import amend
+        from afflict.house_rules import with_rule_file
+
         campaign, command = context.campaign, self.command
         if command and context.folder:
             command = with_rule_file(command, campaign.ruleset, context.folder)
@@ -99,7 +98,9 @@ class Branch(Action):
     reason: Reason = ""
 
     def run(self, context: Context) -> Reply:
-        node = branching.branch(
+        from afflict.branching import branch
+
+        node = branch(
             context.campaign,
             self.name,
             self.at,
@@ -120,7 +121,9 @@ class Switch(Action):
     name: Annotated[str, Word("BRANCH")]
 
     def run(self, context: Context) -> Reply:
-        node = branching.switch(
+        from afflict.branching import switch
+
+        node = switch(
             context.campaign,
             context.view.projection.branch_named(self.name),
             author=context.asker.author,
@@ -138,6 +141,8 @@ class Branches(Action):
     examples = ("branches",)
 
     def run(self, context: Context) -> Reply:
+        from afflict import branching
+
         view = context.view
         tree = branching.tree(context.campaign, player=view.player, seat=view.audience.seat)
         return Reply(tuple(tree.lines()), value=tree)
@@ -156,6 +161,8 @@ class Diff(Action):
     b: Annotated[str | None, Word("B")] = None
 
     def run(self, context: Context) -> Reply:
+        from afflict.diff import MOST_CHANGES, compare
+
         view = context.view
         first, second = self.a or view.branch_shown, self.b
         if second is None:

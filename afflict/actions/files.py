@@ -15,7 +15,7 @@ _FORMATS_BY_ENDING = {".encounter": "script", ".csv": "csv", ".html": "html", ".
 class Load(Action):
     """Play a script, or add a roster (.csv), into this campaign: all of it or none.
 
-    A roster has a `name` column, and one for each key of `add`.
+    A roster has a `name` column, and one for each key of `add`. A .toml file holds house rules.
     """
 
     writes = needs_files = True

@@ -1,7 +1,8 @@
 """All that a dispatcher remembers between requests. None of it is in the log."""
 
-from secrets import token_hex
+from os import urandom
 from time import time
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
@@ -10,18 +11,23 @@ from afflict.actions.asker import Asker
 from afflict.actions.disputes import Amend
 from afflict.actions.outcomes import TooFast
 from afflict.actions.throws import Throw
-from afflict.amend.conflicts import Conflict
 from afflict.engine.language.refusals import LimitExceeded
+
+if TYPE_CHECKING:
+    from afflict.amend.conflicts import Conflict
 
 SEAT_BURST = 60
 SEAT_REQUESTS_PER_SECOND = 1
 MOST_OPEN = 20
 _MOST_HEARD = 30
 
+Turn = tuple[str, int, str]
+"""The campaign, the round and the turn in which a command was begun."""
+
 
 def new_token() -> str:
     """Random, since a count would tell the players how many rolls they were not asked about."""
-    return token_hex(6)
+    return urandom(6).hex()
 
 
 class Unfinished(Struct, kw_only=True, eq=False):
@@ -41,11 +47,12 @@ class Unfinished(Struct, kw_only=True, eq=False):
 class OpenCommand(Unfinished, kw_only=True):
     alone: bool = False
     """Whether nobody but its asker can be asked for dice."""
+    rolls: str = ""
+    """The dice that came with the line."""
     line: str = ""
     """The command, spelled out and without dice."""
     branch: str = ""
-    turn: tuple[int, str] | None = None
-    """The round and the turn in which it was begun."""
+    turn: Turn | None = None
     throws: list[Throw] = []
     """Its rolls so far. The last is the one that is asked for."""
     spare: list[Throw] = []
@@ -64,7 +71,7 @@ class OpenCommand(Unfinished, kw_only=True):
 
 class OpenAmend(Unfinished, kw_only=True):
     action: Amend
-    conflicts: tuple[Conflict, ...] = ()
+    conflicts: "tuple[Conflict, ...]" = ()
 
 
 class Memory(Struct):

@@ -1,8 +1,8 @@
 """What comes out of the dispatcher. Each is plain data, already fit for the asker's eyes."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from afflict.amend.conflicts import Conflict, Unsettled
 from afflict.engine.dice import RollRequest
 from afflict.engine.language import refusals
 from afflict.events.entry import Entry
@@ -10,6 +10,9 @@ from afflict.events.errors import AfflictError, DamagedLog, LogError
 from afflict.events.event import Frozen
 from afflict.reading.narration import Line
 from afflict.reading.view import View, entry_record
+
+if TYPE_CHECKING:
+    from afflict.amend.conflicts import Conflict
 
 
 class Forbidden(refusals.Refused):
@@ -85,7 +88,7 @@ class Question(Frozen):
     """Whether this asker can answer. If not, the prompt says who is waited for."""
     waiting_for: tuple[str, ...] = ()
     roll: Roll | None = None
-    conflicts: tuple[Conflict, ...] = ()
+    conflicts: "tuple[Conflict, ...]" = ()
     given: tuple[str, ...] = ()
     """The command's earlier rolls, as typed."""
     draft: str = ""
@@ -109,7 +112,7 @@ class Refusal(Frozen):
     message: str
     roll: RollRequest | None = None
     """The roll that is needed, where the asker chose not to be asked."""
-    conflicts: tuple[Conflict, ...] = ()
+    conflicts: "tuple[Conflict, ...]" = ()
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -146,10 +149,15 @@ def as_shown(error: AfflictError, view: View, said: str = "") -> AfflictError:
     return view.projection.error(error, said)
 
 
+def conflicts_of(error: AfflictError) -> "tuple[Conflict, ...]":
+    """Those of an amend that is `Unsettled`. To import that would slow every other command."""
+    return getattr(error, "conflicts", ())
+
+
 def refusal_of(error: AfflictError, view: View | None = None, said: str = "") -> Refusal:
     """An error as a refusal: for the audience of a view, or else as it stands."""
-    if isinstance(error, Unsettled):
-        return Refusal("unsettled", str(error), conflicts=error.conflicts)
+    if conflicts := conflicts_of(error):
+        return Refusal("unsettled", str(error), conflicts=conflicts)
     if view is not None:
         error = as_shown(error, view, said)
     kind = next(_KINDS[each] for each in type(error).__mro__ if each in _KINDS)

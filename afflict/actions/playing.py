@@ -1,109 +1,23 @@
 """Playing a ruleset's command, which may have to wait for dice from several people."""
 
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from afflict.actions.asker import Asker
-from afflict.actions.asking import Asked, seats_asked
+from afflict.actions.asking import Asked
+from afflict.actions.attempt import Attempt, turn_in
 from afflict.actions.memory import Memory, OpenCommand, new_token
 from afflict.actions.outcomes import Cancelled, Forbidden, Question, Reply, as_shown
-from afflict.actions.permissions import author_for, permitted_line
-from afflict.actions.throws import GivenDice, SeatDice, Throw
+from afflict.actions.throws import Throw
 from afflict.campaign import Campaign
-from afflict.engine.dice import AUTO_REST, RollRequest, TypedDice
-from afflict.engine.language.parser import Parsed
-from afflict.engine.language.refusals import Malformed, Refused, RollNeeded, StaleHead, shortened
+from afflict.engine.dice import AUTO_REST
+from afflict.engine.language.refusals import Malformed, Refused, RollNeeded, shortened
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
-from afflict.events.event import AnyState
 from afflict.events.wording import folded
-from afflict.house_rules import with_rule_file
 from afflict.reading.narration import Line
-
-
-class Attempt:
-    """One try at a command, with the dice that are in so far. It is read under the write lock."""
-
-    def __init__(
-        self, campaign: Campaign, command: OpenCommand, rolls: str, folder: Path | None
-    ) -> None:
-        self._campaign, self._command, self._rolls, self._folder = campaign, command, rolls, folder
-        self.said = ""
-        """The line, once it is read against the whole state, so that its errors need care."""
-        self._seated: dict[str, str] = {}
-        self.seats_asked = cache(self._seats_asked)
-        self.dice = GivenDice("", self.seats_asked, manual=False)
-
-    def submit(self) -> Entry:
-        command, campaign = self._command, self._campaign
-        conditions = command.conditions.copy()
-        if command.line:  # It is under way, and `_check_still_meant` looks after it now.
-            conditions["expected_head"] = conditions["expected_branch"] = None
-        asker = command.asker
-        author = author_for(asker, campaign.view().state()) if asker.seat else asker.author
-        return campaign.submit(command.sent, author=author, read=self._read, **conditions)
-
-    def _read(self, sent: str, state: AnyState) -> tuple[Parsed, TypedDice]:
-        command, campaign, rolls = self._command, self._campaign, self._rolls
-        turn = (state.rounds, state.combat.turn) if state.combat else None
-        if command.line:
-            self._check_still_meant(turn)
-            self.said = command.line
-            parsed = campaign.ruleset.language.parse(command.line, state)
-        else:
-            parsed = self._first_reading(sent, state)
-            command.line, command.branch, command.turn = parsed.text, campaign.branch, turn
-            rolls = "; ".join(filter(None, [parsed.rolls.removesuffix(";"), rolls]))
-        seats = state.seats.values()
-        self._seated = {name: seat.name for seat in seats for name in seat.characters}
-        self.dice = self._dice(rolls, manual=state.manual_dice)
-        return parsed, self.dice
-
-    def _first_reading(self, line: str, state: AnyState) -> Parsed:
-        command, ruleset = self._command, self._campaign.ruleset
-        asker, short, language = command.asker, command.short_forms, ruleset.language
-        if self._rolls and language.grammar(tidy(line).partition(" ")[0].lower()).free_text:
-            raise Malformed("this command takes no dice")
-        if asker.has_gm_powers and self._folder:
-            line = with_rule_file(line, ruleset, self._folder)
-        if asker.audience.is_gm:
-            return language.parse(line, state, short=short)
-        view = self._campaign.view_for(asker.audience)
-        if asker.has_gm_powers:
-            # With the players watching, a short form must not be finished by a hidden name.
-            self.said = language.spell_out(line, view.state()) if short else line
-            return language.parse(self.said, state)
-        line, rolls = permitted_line(asker, line, view, short_forms=short)
-        self.said = f"{line} rolls {rolls}" if rolls else line
-        return language.parse(self.said, state)
-
-    def _check_still_meant(self, turn: tuple[int, str] | None) -> None:
-        command = self._command
-        if command.branch != self._campaign.branch:
-            raise StaleHead("play has moved to another branch; switch back, or cancel this roll")
-        if command.turn != turn:
-            raise Cancelled("the turn has passed since that command was begun")
-
-    def _dice(self, rolls: str, *, manual: bool) -> GivenDice:
-        command = self._command
-
-        def seats_of(request: RollRequest) -> tuple[str | None, ...]:
-            return tuple(seat and folded(seat) for seat in self.seats_asked(request))
-
-        if command.asker.seat is None or command.throws:
-            dice = GivenDice(rolls, seats_of, manual=manual)
-        else:
-            seat, alone = command.asker.seat, command.alone
-            dice = SeatDice(rolls, seats_of, manual=manual, seat=seat, alone=alone)
-        dice.unused, dice.to_seed = [*command.throws, *command.spare], set(command.to_seed)
-        return dice
-
-    def _seats_asked(self, request: RollRequest) -> tuple[str | None, ...]:
-        view = self._campaign.view()
-        return seats_asked(request, view, self._seated)
 
 
 class Playing:
@@ -115,20 +29,37 @@ class Playing:
     def waiting(self) -> list[OpenCommand]:
         return [each for each in self._memory.open if isinstance(each, OpenCommand)]
 
-    def begin(self, command: OpenCommand, rolls: str, *, ask: bool) -> Reply | Question:
+    def begin(self, command: OpenCommand, *, ask: bool) -> Reply | Question:
         asker, request_id = command.asker, command.conditions.get("request_id")
         own = [each for each in self.waiting() if each.asker.audience == asker.audience]
         for each in own:
             if request_id and each.conditions.get("request_id") == request_id:
                 return self.as_it_stands(each, asker)
-        if own and asker.seat is not None and not tidy(command.sent).lower().startswith("say "):
+        is_held_up = asker.seat is not None and set(own) - set(self._overtaken())
+        if is_held_up and not command.sent.lstrip().lower().startswith("say "):
             raise Forbidden("your last command still waits for dice")
-        outcome = self._go_on(command, asker, rolls, ask=ask)
-        for each in own:
-            # A command that is sent again, with dice or without, is not also left waiting.
-            if each.line == command.line and not each.typed_dice():
+        outcome = self._go_on(command, asker, "", ask=ask)
+        # A command that is sent again, with dice or without, is not also left waiting.
+        repeated = [each for each in own if each.line == command.line and not each.typed_dice()]
+        remarks = []
+        for each in (*repeated, *self._overtaken()):
+            if not each.typed_dice():
                 self._memory.close(each)
-        return outcome
+            elif each in own or asker.audience.is_gm:
+                given_up = self._given_up(
+                    each, asker, "the turn of an unfinished command has passed"
+                )
+                remarks.append(Line(f"Note: {given_up}.", "due", 0))
+        if isinstance(outcome, Question):
+            return replace(outcome, remarks=(*remarks, *outcome.remarks))
+        return replace(outcome, lines=(*remarks, *outcome.lines))
+
+    def _overtaken(self) -> list[OpenCommand]:
+        """The commands whose turn has passed while they waited."""
+        campaign = self._campaign
+        here = [each for each in self.waiting() if each.branch == campaign.branch]
+        turn = turn_in(campaign, campaign.view().state()) if here else None
+        return [each for each in here if each.turn != turn]
 
     def asked(self, command: OpenCommand, asker: Asker) -> Asked:
         view = self._campaign.view_for(asker.audience)

@@ -101,13 +101,20 @@ class Odds(Action):
     """Work out exact odds, under this campaign's rules."""
 
     public = True
-    examples = ("odds poison 5 vs John", "odds poison 13 vs 3 hp=30")
+    examples = ("odds poison 5 vs John", "odds poison 13 vs 3 --hp 30")
     question: Annotated[str, Word("QUESTION", runs_on=True)]
+    hp: Annotated[str | None, Option("--hp", "N", "The victim's hit points.")] = None
+    skill: Annotated[str | None, Option("--skill", "N", "For freezing: its most rounds.")] = None
+    days: Annotated[str | None, Option("--days", "N", "How long to follow a disease.")] = None
+    fell: Annotated[str | None, Option("--fell", "N%", "The chance to reach.")] = None
+    rule: Annotated[tuple[str, ...], Option("--rule", "SETTING=VALUE", "A house rule.")] = ()
 
     def run(self, context: Context) -> Reply:
         from afflict.odds import odds
 
-        answer = odds(self.question, view=context.view)
+        terms = {"hp": self.hp, "skill": self.skill, "days": self.days, "fell": self.fell}
+        pairs = (f"{key}={value}" for key, value in terms.items() if value is not None)
+        answer = odds(" ".join([self.question, *pairs, *self.rule]), view=context.view)
         return Reply(tuple(answer.lines()), value=answer)
 
 

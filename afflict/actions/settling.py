@@ -5,8 +5,16 @@ from msgspec.structs import replace
 from afflict.actions.disputes import Amend
 from afflict.actions.memory import Memory, OpenAmend
 from afflict.actions.outcomes import Cancelled, Question
-from afflict.amend.conflicts import ALL, Unsettled, check_answer
 from afflict.engine.ruleset import AnyRuleset
+from afflict.reading.narration import Line
+
+
+def introduction(amend: OpenAmend, *, is_first: bool) -> tuple[Line, ...]:
+    """All the conflicts before the first question, and later only the one that is asked about."""
+    from afflict.amend.conflicts import Unsettled
+
+    named = Unsettled(amend.conflicts if is_first else amend.conflicts[:1]).named()
+    return tuple(Line(each, "due", 0) for each in named)
 
 
 def question_about(amend: OpenAmend) -> Question:
@@ -18,6 +26,8 @@ def question_about(amend: OpenAmend) -> Question:
 
 def settled(amend: OpenAmend, answer: str, memory: Memory, ruleset: AnyRuleset) -> Amend:
     """The amend with one more settlement. `auto rest` and `keep rest` settle every roll."""
+    from afflict.amend.conflicts import ALL, Unsettled, check_answer
+
     id_, words = amend.conflicts[0].id, answer.lower().split()
     if words in ([], ["cancel"]):
         memory.close(amend)

@@ -39,8 +39,10 @@ class Bot(discord.Client):
         self._announcers: list[asyncio.Task[None]] = []
         self._beginning = asyncio.Lock()
         self.tree = app_commands.CommandTree(self)
-        for command in (do, roll, begin, seat):
-            self.tree.add_command(command)
+        self.tree.add_command(do)
+        self.tree.add_command(roll)
+        self.tree.add_command(begin)
+        self.tree.add_command(seat)
 
     async def setup_hook(self) -> None:
         await self.tree.sync()

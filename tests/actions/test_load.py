@@ -66,6 +66,11 @@ def test_a_fault_is_named_and_nothing_is_loaded(name, content, told):
     assert (table.campaign.head, table.campaign.sheets()["characters"]) == (1, {})
 
 
+def test_a_rule_file_loads_from_its_bytes():
+    table, _ = loaded("house.toml", 'ties = "attacker"')
+    assert [entry.command for entry in table.campaign.entries(2)] == ["rule ties=attacker"]
+
+
 def test_a_script_that_stands_alone_loads_once():
     script = "ruleset dice-pool ties=attacker\nseed 4\nadd Bo hp=5\nexpect Bo hp=5\ndamage Bo 1"
     table, first = loaded("a.encounter", script, "ruleset dice-pool\nnote x", request_id="r")

@@ -113,10 +113,19 @@ def test_a_roll_follows_neither_a_switch_nor_a_new_turn(fight):
     table.handle(GM, "switch other")
     assert answer(table, GM, "=1").kind == "stale_head"
     table.handle(GM, "switch main")
-    table.handle(GM, "next")
+    table.campaign.submit("next")
     refusal = answer(table, GM, "=1")
     assert (refusal.kind, "=1" in refusal.message) == ("cancelled", True)
     assert (last(table).command, table.questions(GM)) == ("next", [])
+
+
+def test_a_seat_is_not_held_up_once_its_turn_has_passed(fight):
+    table = fight()
+    table.handle(ANN, "hit Ogre")
+    answer(table, ANN, "6543")
+    assert "6,5,4,3" in table.handle(GM, "next 3").text
+    assert table.questions(ANN) == []
+    assert isinstance(table.handle(ANN, "next"), Reply)
 
 
 @pytest.mark.parametrize("line", ["hit John poison 2 secret=yes", "hit Shade blunt 2 by=John"])

@@ -110,7 +110,9 @@ def test_do_checks_and_refuses_without_appending(run):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_a_demo_is_its_source_played(run, example):
     source = run("demo", example, "--source").stdout
-    assert run("demo", example).stdout == run("run", "-", stdin=source).stdout
+    told, _, onwards = run("demo", example).stdout.partition("\nTo see this game")
+    assert told == run("run", "-", stdin=source).stdout
+    assert f"afflict demo {example} --log demo.afflict\n  afflict serve demo.afflict" in onwards
 
 
 def test_the_demo_needs_no_arguments(run):
@@ -138,4 +140,4 @@ def test_diagnostics_go_to_standard_error_and_only_on_request(cli):
     done = cli("do", "a.afflict", "note two", "--json", "--verbose-json")
     last = json.loads(done.stderr.splitlines()[-1])
     assert (last["event"], last["branch"], last["entry"]) == ("appended", "main", 3)
-    assert last["file"].endswith("a.afflict") and json.loads(done.stdout)["entry"] == 3
+    assert last["campaign"] and json.loads(done.stdout)["entry"] == 3

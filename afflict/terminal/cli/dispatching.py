@@ -12,7 +12,6 @@ from click.core import ParameterSource
 
 from afflict.actions import Asker, Dispatcher, Outcome, Question, Refusal, Reply
 from afflict.actions.action import Action, Parameter, Word, parameters
-from afflict.amend.conflicts import Unsettled
 from afflict.engine.language.refusals import ExpectationFailed, Refused
 from afflict.reading.audience import Audience
 from afflict.reading.escaping import harmless
@@ -70,7 +69,7 @@ def subcommand_for(kind: type[Action], *more: Decorator) -> click.Command:
             outcome = _with_answers(dispatcher, asker, outcome)
             options.warn_of_missing_rules(game)
         if isinstance(outcome, Refusal) and outcome.conflicts:
-            _list_conflicts(Unsettled(outcome.conflicts), as_json=as_json)
+            _list_conflicts(outcome, as_json=as_json)
         reply = reply_in(outcome)
         if as_json:
             print_json(reply.value)
@@ -121,7 +120,10 @@ def _with_answers(dispatcher: Dispatcher, asker: Asker, outcome: Outcome) -> Out
     return outcome
 
 
-def _list_conflicts(unsettled: Unsettled, *, as_json: bool) -> None:
+def _list_conflicts(refusal: Refusal, *, as_json: bool) -> None:
+    from afflict.amend.conflicts import Unsettled
+
+    unsettled = Unsettled(refusal.conflicts)
     if as_json:
         print_json({"conflicts": unsettled.conflicts})
     for text in (*unsettled.named(), *unsettled.advice()):
