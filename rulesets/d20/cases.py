@@ -41,7 +41,7 @@ class DoseWaits(AboutCase, tag="dose_waits"):
 
 
 class Caught(AboutCase, tag="caught"):
-    gm_fields = ("definition", "key")
+    gm_fields = ("definition", "key", "dc")
     definition: str
     key: str
     dc: int | None

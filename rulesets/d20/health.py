@@ -46,7 +46,10 @@ def heal(table: Table, who: Creature, amount: int, rule: Rule, cause: Ref | None
         if case.wounds and who.hp + amount > ceiling:
             remark = f"the damage of {case.name} cannot be healed while it lasts"
             table.emit(Remarked(who.name, case.name, ("hp",), remark), AFFLICTION, cause)
-    HIT_POINTS.heal(table, who, amount, rule, cause, ceiling=ceiling)
+    if ceiling <= who.hp < who.max_hp:
+        table.spare(who, "no hit points come back", ("hp",), rule, cause)
+    else:
+        HIT_POINTS.heal(table, who, amount, rule, cause, ceiling=ceiling)
 
 
 def follow_traits(table: Table, who: Creature, causes: dict[str, Ref]) -> None:
@@ -75,7 +78,9 @@ class Damage(Command):
 
     def decide(self, table: Table) -> None:
         for who in struck(table, self.targets, self.by, force=self.force):
-            cause = table.emit(Struck(who.name, self.by), BY_HAND) if self.by else None
+            cause = None
+            if self.by and not self.amount.count:  # Otherwise the roll names the attacker.
+                cause = table.emit(Struck(who.name, self.by), BY_HAND)
             kind = f"damage {who.dice_name} {self.type or 'plain'}"
             key = table.identify(kind) if self.amount.count else ""
             origin = Origin(key, cause, by=self.by, rule=BY_HAND)

@@ -31,6 +31,7 @@ _OUTCOMES = ("a critical failure", "a failure", "a success", "a critical success
 
 class Saved(Rolled, tag="saved"):
     touches = ("afflictions",)
+    gm_fields = ("dc",)
     affliction: str
     ability: str
     face: int
@@ -42,11 +43,12 @@ class Saved(Rolled, tag="saved"):
         total, faces = self.face + self.modifier, self.dice.faces[0]
         working = f"{self.face} (of {wording.joined(faces)})" if faces[1:] else str(self.face)
         if self.dice.called:
-            working = f"{total}, as called,"
+            working = f"{total} (called)"
         elif self.modifier:
             working += f" {'+' if self.modifier > 0 else '−'} {abs(self.modifier)} = {total}"
         save = f"{self.who}'s {ABILITIES[self.ability]} save against {self.affliction}"
-        return f"{save}: {working} against DC {self.dc}, {self.outcome}."
+        against = f" against DC {self.dc}" if self.dc else ""
+        return f"{save}: {working}{against}, {self.outcome}."
 
     def tell_without_numbers(self) -> str:
         return f"{self.who}'s save against {self.affliction} is {self.outcome}."
@@ -59,7 +61,8 @@ class Totalled(Rolled, tag="totalled"):
 
     def tell(self) -> str:
         faces = "called" if self.dice.called else wording.listed(self.dice.faces[0], ",")
-        return f"{self.who}'s {self.purpose}, {self.expression} ({faces}): {self.total}."
+        roll = f"{self.by or self.who}'s {self.purpose}" + (f" to {self.who}" if self.by else "")
+        return f"{roll}, {self.expression} ({faces}): {self.total}."
 
 
 class Save(NamedTuple):
@@ -83,7 +86,7 @@ def roll_save(table: Table, who: Creature, name: str, dose: Dose, cause: Ref | N
     if advantage != dose.disadvantage:
         count, edge = 2, " with advantage" if advantage else " with disadvantage"
     modifier = save_modifier(who.save[affliction.save], who.exhaustion)
-    label = f"{who.name}'s {ability} save{edge} against {name} (DC {dc}, {modifier:+})"
+    label = f"{who.name}'s {ability} save{edge} against {name} ({modifier:+})"
     totals = 1 + modifier, D20 + modifier
     dice = table.roll(who.name, label, f"{dose.key}/save", D20, count, results=totals)
     if dice.called:
@@ -108,7 +111,8 @@ def roll_total(
     if not dice.count:
         return dice.bonus, cause
     bonus = f", {dice.bonus:+}" if dice.bonus else ""
-    rolled, total = table.roll_total(who.name, f"{who.name}'s {purpose}{bonus}", key, dice, by=by)
+    label = f"{by}'s {purpose} to {who.name}" if by else f"{who.name}'s {purpose}"
+    rolled, total = table.roll_total(who.name, label + bonus, key, dice, by=by)
     event = Totalled(who.name, rolled, by, str(dice), purpose, total)
     return max(total, 0), table.emit(event, ROLL_ORDER, cause)
 

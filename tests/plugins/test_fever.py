@@ -142,7 +142,7 @@ def test_without_the_plugin_a_log_still_lists_exports_and_is_checked(run, cli, m
     cli("export", LOG, "--format", "jsonl", "-o", "out.jsonl")
     cli("import", "out.jsonl", "copy.afflict")
     assert run("export", "copy.afflict", "--format", "jsonl") == with_plugin
-    checked = cli("verify", LOG).stdout
+    checked = cli("verify", LOG, status=3).stdout
     assert "The chain holds" in checked and INSTALL in checked
     serve = ["serve", LOG, "--port", "0"]
     for command in (["show", LOG], ["do", LOG, "wait 1d"], ["log", LOG, "--player"], serve):

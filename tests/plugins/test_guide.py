@@ -48,8 +48,7 @@ class TestCurses(RulesetChecks):
         assert "throws" not in told and "curse Ann" not in told
 
     def test_its_odds_are_asked(self):
-        (case,) = odds("curse will=2").cases
-        assert case.figures["breaks"].fraction == Fraction(11, 20)
+        assert odds("curse will=2").figures["breaks"].fraction == Fraction(11, 20)
 
 
 def written(name, function):
