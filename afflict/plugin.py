@@ -1,6 +1,7 @@
 """All that a ruleset is written with. The built-in ones use nothing more."""
 
 from afflict.engine import chances, prospects
+from afflict.engine.cast import Set
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command, Positional, RestOfLine
 from afflict.engine.language.definitions import Defined, Definition, Text, inline
@@ -120,6 +121,7 @@ __all__ = [
     "Ruleset",
     "Scene",
     "Secrecy",
+    "Set",
     "SettingsT",
     "Sheet",
     "Shift",

@@ -22,9 +22,10 @@ def keep_definitions(ruleset: AnyRuleset, began: Began, state: AnyState) -> None
 
 def opening_line(ruleset: AnyRuleset, first: Entry) -> str:
     """A log's first command, with each definition that the command alone would no longer give."""
-    began, state = first.events[0], ruleset.new_state()
+    began = first.events[0]
     if not isinstance(began, Began) or not (stored := _definitions(ruleset, began)):
         return first.command
+    state = ruleset.new_state()
     given = getattr(ruleset.language.parse(first.command, state).command, "settings", {})
     changed = (
         ruleset.settings.show_pair(key, value)

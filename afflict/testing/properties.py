@@ -44,7 +44,8 @@ def played(campaign: Campaign, lines: Iterable[str]) -> Iterator[Entry]:
 
 
 def _live(campaign: Campaign) -> AnyState:
-    return campaign.view().state()
+    """The very state that the rules work on. A view's copy of it would hide their mistakes."""
+    return campaign._writer.state
 
 
 def _straight(script: Script) -> Script:
@@ -194,7 +195,7 @@ def sheets_can_be_shown(script: Script) -> None:
 
 def players_never_see_the_hidden(script: Script) -> None:
     with begun(script) as campaign:
-        lines = (line for line in script[1:] if "hidden=no" not in line and not _may_show(line))
+        lines = (line for line in script[1:] if not _may_show(line))
         list(played(campaign, lines))
         seats = [seat.name for seat in _live(campaign).seats.values()]
         for view in (campaign.view(player=True), *(campaign.view(seat=seat) for seat in seats)):
@@ -204,13 +205,17 @@ def players_never_see_the_hidden(script: Script) -> None:
 
 
 def _may_show(line: str) -> bool:
-    """Whether a line may put the hidden one in a player's hands, by name or through a group."""
+    """Whether a line may bring the hidden one into the open, or into a player's hands."""
     return _verb(line) in ("seat", "rename", "set") and HIDDEN in line
+
+
+def _shows_numbers(line: str) -> bool:
+    return _verb(line) in ("set", "rename") and SECRET in line
 
 
 def players_never_see_secret_dice(script: Script) -> None:
     with begun(script) as campaign:
-        list(played(campaign, (line for line in script[1:] if "secret=no" not in line)))
+        list(played(campaign, (line for line in script[1:] if not _shows_numbers(line))))
         for entry in campaign.view(player=True).entries():
             for event in entry.events:
                 if isinstance(event, Rolled) and (event.by or event.who) == SECRET:

@@ -24,6 +24,13 @@ class D20(Ruleset[Creature, Settings]):
     required_traits = ("hp",)
     attack = "expose"
     other_attacks = ("damage", "ongoing")
+    odds = "afflict.rulesets.d20.odds.questions"
+    odds_examples = (
+        "wyvern-poison vs +2 hp=30",
+        "sewer-plague vs +1",
+        "burnt-othur-fumes vs 0-5 hp=20",
+    )
+    forecasts = "afflict.rulesets.d20.forecast"
     secrecy = D20Secrecy()
     character_type = Creature
     settings_type = Settings

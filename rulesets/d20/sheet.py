@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from afflict.engine.cast import Set
 from afflict.engine.language.command import Command
 from afflict.engine.language.late import DiceExpression
 from afflict.engine.ruleset import Condition, Gauge, Sheet
@@ -11,7 +12,6 @@ from afflict.rulesets.d20.exposure import Cure
 from afflict.rulesets.d20.health import Heal, Revive, Wake
 from afflict.rulesets.d20.interpreter import TURNS, takes_toll
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION
-from afflict.rulesets.d20.rest import Rest
 from afflict.rulesets.d20.state import ACTIVE, FIT, HELPLESS, Case, Creature
 
 _MOMENTS = {
@@ -56,7 +56,8 @@ def conditions(who: Creature) -> Iterator[Condition]:
     elif who.down:
         yield Condition("down", "down", Heal((who.name,), DiceExpression(0, 0, 1)), grave=True)
     if who.exhaustion:
-        yield Condition(f"exhaustion {who.exhaustion}", "exhaustion", Rest((who.name,)))
+        one_less = Set(who.name, {"exhaustion": who.exhaustion - 1})
+        yield Condition(f"exhaustion {who.exhaustion}", "exhaustion", one_less)
     for name in afflictions(who):
         yield Condition(_described(who.cases[name]), "afflictions", Cure(who.name, name))
     for name in who.conditions:

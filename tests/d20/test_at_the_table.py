@@ -36,7 +36,7 @@ def sheet(campaign, name, **audience):
     return campaign.view(**audience).sheets()["characters"][name]
 
 
-@pytest.mark.parametrize("name", ["d20-contagion", "d20-poisons"])
+@pytest.mark.parametrize("name", ["plague", "poisons"])
 def test_the_example_encounters_pass(name):
     script = Path(__file__).with_name(f"{name}.encounter").read_text(encoding="utf-8")
     with play_script(script) as campaign:

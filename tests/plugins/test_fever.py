@@ -77,7 +77,7 @@ def test_branches_amend_and_verify(run):
     run("amend", LOG, "3", "add Ann vigor=0", "--as", "frail", "--branch", "main")
     assert [stage(run, "--branch", name) for name in ("main", "early", "frail")] == [1, 0, 3]
     assert "delirious" in run("diff", LOG, "main", "frail")
-    verdict = json.loads(run("verify", LOG, "--json", status=3))
+    verdict = json.loads(run("verify", LOG, "--json"))
     assert verdict["sound"] and not verdict["caveats"]
 
 
