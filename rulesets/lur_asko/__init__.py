@@ -30,7 +30,12 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
     )
     required_traits = ("injury_factor",)
     open_tables = ("coating", "ammunition")
-    odds_examples = ("coat 12", "coat 12 kind=arrow proficient=yes")
+    odds_examples = (
+        "A40/B20 vs 10",
+        "A15 vs 10 hits=6 chance=60% every=10s breath=90s",
+        "coat 12",
+        "coat 12 kind=arrow proficient=yes",
+    )
     odds = "afflict.rulesets.lur_asko.odds"
     forecasts = "afflict.rulesets.lur_asko.forecast"
     secrecy = LurAskoSecrecy()
