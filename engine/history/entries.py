@@ -17,7 +17,8 @@ from afflict.events.event import Event
 from afflict.events.state import Ref
 from afflict.events.store.bodies import read_entry
 from afflict.events.store.branches import Branch, Branches
-from afflict.events.store.log import Log, Record, Spot
+from afflict.events.store.log import Log
+from afflict.events.store.records import Record, Spot
 
 Span = tuple[int, int]
 """The first and last of a run of entries."""

@@ -11,7 +11,7 @@ from afflict.engine.history.fold import copy_state
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.errors import DamagedLog
 from afflict.events.event import AnyState
-from afflict.events.store.log import Spot
+from afflict.events.store.records import Spot
 
 _MOST_IN_MEMORY = 16
 

@@ -22,7 +22,7 @@ from afflict.events.entry import FORMAT, Entry, EntryOf, link_after, reduce_entr
 from afflict.events.event import AnyState, Event
 from afflict.events.shared import Redone, Undone
 from afflict.events.state import Identity
-from afflict.events.store.bodies import encode_entry
+from afflict.events.store.bodies import body_of
 
 _SHORT_GAP_BYTES, _LONG_GAP_BYTES = 16_000, 100_000
 _RESTORING = (Undo, Redo)
@@ -219,6 +219,6 @@ class BranchWriter:
         return event, restores
 
     def _store(self, entry: Entry) -> None:
-        history, body = self.history, encode_entry(entry)
+        history, body = self.history, body_of(entry)
         digest = history.log.append_entry(history.branch.line, self.head_hash, entry, body)
         self.passed(body, digest, lay_snapshots=True)

@@ -9,10 +9,8 @@ from threading import RLock
 from typing import Any
 
 from afflict.events.store import connections
-from afflict.events.store.connections import FAILURES, FORMAT_VERSION, Result, explain
+from afflict.events.store.connections import FAILURES, Result, explain
 from afflict.events.store.drafts import check_free, draft_of
-
-__all__ = ["FORMAT_VERSION", "Database", "new_file"]
 
 
 class Database:

@@ -14,9 +14,7 @@ from afflict.events.store.bodies import read_envelope
 from afflict.events.store.database import Database, new_file
 from afflict.events.store.file import LogFile
 from afflict.events.store.marks import Mark, mark_of
-from afflict.events.store.records import LINE_SIZE, Link, Record, Records, Spot
-
-__all__ = ["LINE_SIZE", "Log", "Mark", "Record", "Spot"]
+from afflict.events.store.records import LINE_SIZE, Link, Records, Spot
 
 SNAPSHOT_SPACING = 8
 """Lasting snapshots stand this many times their own size apart, which bounds their share."""

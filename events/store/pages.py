@@ -54,12 +54,3 @@ class Pages(Sequence[Event]):
         if not isinstance(other, tuple | Pages):
             return NotImplemented
         return len(self) == len(other) and all(map(eq, self, other))
-
-
-def each_page(
-    events: Sequence[Event], change: Callable[[Sequence[Event]], Page]
-) -> Sequence[Event]:
-    """The events as `change` leaves them. It sees each at least once before this returns."""
-    if not isinstance(events, Pages):
-        return change(events)
-    return Pages.measured(events.numbers, lambda number: change(events.page(number)))
