@@ -55,7 +55,7 @@ class Search:
 
     def find_latest(self) -> None:
         while self._back < RECENT_ENTRIES and self._wants(MOST_CHANGES):
-            self._read(RECENT_ENTRIES - self._back if self._back else ENTRIES_AT_ONCE)
+            self._read(RECENT_ENTRIES - self._back)
         if self._entries[self._back] >= self._origin:
             self._reach_origin()
         self._keep_latest()
