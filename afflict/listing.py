@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from afflict.engine.history.entries import InEffect
 from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.secrets import UNSEEN_CAUSE
@@ -188,7 +187,3 @@ def _bearers(history: History, name: str, last: int) -> Iterator[list[Tenure]]:
                 number, as_whom = departures[name]
                 *earlier, final = history.state_at(number - 1).secrets.tenures[as_whom]
                 yield [*earlier, replace(final, last=number)]
-
-
-def Standing(view: View) -> InEffect:
-    return view.history.in_effect(1, view.head)

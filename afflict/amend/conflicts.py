@@ -39,6 +39,8 @@ class Conflict(Frozen):
     """The words that would settle it. So would another command, and for a roll, dice."""
     began: int = 0
     """For the roll of a lingering effect: the entry that began it, which tells stacks apart."""
+    kept: str = ""
+    """The dice that `keep` came to."""
 
     @property
     def place(self) -> str:

@@ -61,7 +61,7 @@ class Amendment(Frozen):
         yield Line(f"{done} on the new branch {self.branch} ({by}).", "summary", 0)
         yield from self.difference.lines(full=full)
         for conflict in self.settled:
-            how = _SETTLED.get(conflict.settlement, conflict.settlement)
+            how = shortened(conflict.kept) or _SETTLED.get(conflict.settlement, conflict.settlement)
             was = shortened(conflict.typed) or conflict.problem
             yield Line(f"Settled {conflict.place}: {was} → {how}.", "due", 0)
         if self.unneeded:
@@ -97,4 +97,5 @@ def shown_conflicts(view: View, conflicts: list[Conflict]) -> Iterator[Conflict]
             settlement=answer and _WITHHELD.get(kind_of(answer), answer),
             choices=(DROP,) if refused else (KEEP, AUTO, DROP),
             began=0,
+            kept="",
         )

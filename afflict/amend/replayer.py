@@ -1,6 +1,7 @@
 """Playing one command onto an amended branch: its dice, its conflicts and their settlements."""
 
 from collections.abc import Callable, Container
+from typing import Unpack
 
 from msgspec.structs import replace
 
@@ -23,7 +24,7 @@ from afflict.amend.roll_conflicts import roll_conflict, settle_roll
 from afflict.amend.steps import Step, Steps
 from afflict.engine.dice import RollRequest, TypedRoll
 from afflict.engine.history.reader import History
-from afflict.engine.history.writer import BranchWriter
+from afflict.engine.history.writer import BranchWriter, Decision
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused, shortened
 from afflict.engine.setup import Redo, Undo
@@ -47,13 +48,15 @@ class _RollsChanged(Exception):
 
 
 class _CheckedWriter(BranchWriter):
-    check: Callable[[Entry], None] | None = None
-    """It may raise, and then the entry is not stored."""
+    check: Callable[[Entry], _RollsChanged | None] | None = None
+    """Looks at each command once it is decided, and before it is stored."""
 
-    def _store(self, entry: Entry) -> None:
-        if self.check and not entry.restores:
-            self.check(entry)
-        super()._store(entry)
+    def next_entry(self, parsed: Parsed, author: str, **options: Unpack[Decision]) -> Entry:
+        entry = super().next_entry(parsed, author, **options)
+        if self.check and not entry.restores and (changed := self.check(entry)):
+            self.forget()
+            raise changed
+        return entry
 
 
 class Replayer:
@@ -174,11 +177,11 @@ class Replayer:
                 raise _Interrupted
             return roll
 
-        def check(entry: Entry) -> None:
+        def check(entry: Entry) -> _RollsChanged | None:
             if not set(entry.identities) <= set(step.kept):
-                raise _RollsChanged(entry.identities)
-            if step.kept and step.trial is None and not step.own.keys() >= set(dice.kept):
-                raise _RollsChanged
+                return _RollsChanged(entry.identities)
+            has_new_rolls = not step.own.keys() >= set(dice.kept)
+            return _RollsChanged() if step.kept and step.trial is None and has_new_rolls else None
 
         same_verb = old and _verb(old.command) == _verb(parsed.text)
         dice = KeptDice(

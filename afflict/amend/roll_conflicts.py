@@ -43,6 +43,7 @@ def settle_roll(
         seed = sealed_key(state.seed, state.seal, unseen=True) if state.seal else state.seed
         key, sides, sizes = request.key, request.sides, request.pools
         roll = clash.first_dice(lambda pool: seeded_faces(seed, key, pool, sides, sizes[pool]))
+        conflict = replace(conflict, kept=show_roll(roll))
     elif answer and kind_of(answer) == DICE:
         try:
             roll = read_answer(request, answer)

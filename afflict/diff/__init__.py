@@ -92,17 +92,8 @@ def diff(
         return compare(*first.alongside(b), limit=limit)
 
 
-def compare(
-    a: Any, b: Any, *, limit: int | None = MOST_CHANGES, player: bool = False
-) -> Difference:
+def compare(a: View, b: View, *, limit: int | None = MOST_CHANGES) -> Difference:
     """Compare the two views that `View.alongside` gives."""
-    if not isinstance(a, View):
-        from threading import RLock
-
-        from afflict.engine.history.writer import BranchWriter
-        from afflict.reading.audience import Audience
-
-        a, b = View(BranchWriter(a), RLock(), Audience.of(player=player)).alongside(b.branch.name)
     ruleset, shared = a.ruleset, min(last_shared(a.history, b.history), a.head, b.head)
     parting = a.history.state_at(shared)
     true_ends = [each.history.state_at(each.head) for each in (a, b)]

@@ -9,6 +9,7 @@ from afflict.why.causes import Story
 from afflict.why.citations import Citations
 from afflict.why.explanation import ACCOUNT, Citation, Explanation, Step
 from afflict.why.search import Search
+from afflict.why.timing import Timing
 from afflict.why.watch import Watch
 
 __all__ = ["Citation", "Explanation", "Step", "why"]
@@ -26,7 +27,8 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
     reckoning = ruleset.reckon(who, state.settings, key)
 
     inputs = reckoning.inputs if reckoning else ()
-    watch = Watch(view, whole.characters[who.name].serial, key, inputs, moment)
+    timing = Timing(whole)
+    watch = Watch(view, whole.characters[who.name].serial, key, inputs, moment, timing)
     origin = whole.secrets.tenures[who.name][0].first or moment.entry
     search = Search(view.history, watch, origin, moment.entry)
     if everything:
@@ -34,8 +36,9 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
     else:
         search.find_latest()
 
+    timing.note(moment.entry, whole.time_ms, whole)
     citations = Citations(view, watch.settings)
-    story = Story(view, citations, everything=everything)
+    story = Story(view, citations, timing, everything=everything)
     steps = tuple(story.steps(search))
     settings = ruleset.settings.values(state.settings)
     reckoning_rules = (citations.cite(reckoning.rule, settings),) if reckoning else ()
@@ -53,5 +56,6 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
         rules=tuple(citations.cited),
         looked_back_to=told_from,
         value_then=earlier[-1].value if earlier else None,
+        when=timing.when(moment.entry, whole.time_ms),
         complete=not search.gaps and not story.shortened,
     )

@@ -18,6 +18,7 @@ from afflict.reading.view import View
 from afflict.why.citations import Citations
 from afflict.why.explanation import Role, Step, shown_value
 from afflict.why.search import Gap, Search
+from afflict.why.timing import Timing
 from afflict.why.watch import Finding
 
 MOST_ENTRIES_FOLLOWED = 200
@@ -34,11 +35,14 @@ class _Link(NamedTuple):
 
 
 class Story:
-    def __init__(self, view: View, citations: Citations, *, everything: bool) -> None:
+    def __init__(
+        self, view: View, citations: Citations, timing: Timing, *, everything: bool
+    ) -> None:
         self.shortened: set[Ref] = set()
         """The steps before which some were left out."""
         self._view = view
         self._citations = citations
+        self._timing = timing
         self._everything = everything
         self._entry = lru_cache(maxsize=64)(view.history.entry)
         self._shown = lru_cache(maxsize=64)(self._project)
@@ -154,7 +158,7 @@ class Story:
 
     def _tell(self, link: _Link, finding: Finding | None, command: str) -> Iterator[Step]:
         number, index = ref = link.ref
-        shown = self._shown(number)[index]
+        shown, time_ms = self._shown(number)[index], self._event(ref).time_ms
         role: Role = finding.role if finding and not finding.missed else "cause"
         told = [(shown, link.rules, role)] if shown or role == "change" else []
         if finding and finding.missed:
@@ -163,7 +167,7 @@ class Story:
             yield Step(
                 entry=number,
                 command=command,
-                time_ms=self._event(ref).time_ms,
+                time_ms=time_ms,
                 role=role,
                 text=_sentence(event),
                 dice=_faces(event.dice) if isinstance(event, Rolled) else "",
@@ -172,6 +176,7 @@ class Story:
                 after_gap=False,
                 event=None if self._view.player else ref,
                 before=finding and finding.before,
+                when=self._timing.when(number, time_ms),
             )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from afflict.events.event import Frozen
 from afflict.events.state import Ref
-from afflict.events.wording import duration, spoken
+from afflict.events.wording import spoken
 from afflict.reading.narration import Line, Style
 
 Role = Literal["change", "cause", "spared", "summary"]
@@ -50,6 +50,8 @@ class Step(Frozen):
     """Its address in the log. Players are given none."""
     before: Any = None
     """For a change or a summary, the value until then. Entering play has none."""
+    when: str = ""
+    """The round, or outside combat the day and time."""
 
 
 class Explanation(Frozen):
@@ -70,9 +72,10 @@ class Explanation(Frozen):
     """The value before that entry."""
     complete: bool
     """Whether nothing was left out."""
+    when: str
 
     def lines(self) -> Iterator[Line]:
-        when = f"entry {self.entry}, {duration(self.time_ms)}"
+        when = f"entry {self.entry}, {self.when}"
         yield Line(f"{self.name}'s {self.key}: {shown_value(self.value)} ({when}).", "summary", 0)
         yield from self._story()
         if self.reckoning:
@@ -87,7 +90,7 @@ class Explanation(Frozen):
             yield Line("This is shortened; --all tells every step.", "quiet", 0)
 
     def _story(self) -> Iterator[Line]:
-        entry = time_ms = 0
+        entry, when = 0, self.steps[0].when
         for step in self.steps:
             if step.role == "summary":
                 yield Line(f"… {step.text}", "quiet", 0)
@@ -97,8 +100,8 @@ class Explanation(Frozen):
                 yield Line("… (steps left out)", "quiet")
             if step.entry != entry:
                 yield Line(f"{step.entry}. {step.command}", "command", 0)
-            clock = f"[{duration(step.time_ms)}] " if step.time_ms != time_ms else ""
-            entry, time_ms = step.entry, step.time_ms
+            clock = f"[{step.when}] " if step.when != when else ""
+            entry, when = step.entry, step.when
             text = f"{clock}{step.text}{self._outcome(step)}{_marks(step.rules)}"
             yield Line(text, _STYLES[step.role])
             if step.dice:

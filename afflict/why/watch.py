@@ -17,6 +17,7 @@ from afflict.reading.moments import Moment
 from afflict.reading.sheets import sheet_of
 from afflict.reading.view import View
 from afflict.why.explanation import Role
+from afflict.why.timing import Timing
 
 Settings = dict[str, Value]
 
@@ -47,11 +48,12 @@ class Watch:
     """The character is known by `serial`, which follows a new name and is no namesake's."""
 
     def __init__(
-        self, view: View, serial: int, key: str, inputs: Sequence[str], end: Moment
+        self, view: View, serial: int, key: str, inputs: Sequence[str], end: Moment, timing: Timing
     ) -> None:
         self.settings: dict[Ref, Settings | None] = {}
         """The settings in force from each of these events on, or None where reading stopped."""
         self.key = key
+        self._timing = timing
         self._view = view
         self._serial = serial
         self._keys = frozenset(folded(each) for each in (key, *inputs))
@@ -100,10 +102,12 @@ class Watch:
                     if isinstance(event, Added) and state.serial == self._serial:
                         who = state.characters[event.who]
                         true, seen = self._value(who, state), self._seen_value(who, state, entry)
+                        self._timing.note(entry.number, event.time_ms, state)
                         yield Finding(ref, "change", seen)
                     continue
                 before = seen
                 if not isinstance(event, About) or who.name in astuple(event):
+                    self._timing.note(entry.number, event.time_ms, state)
                     was, true = true, self._value(who, state)
                     # What the players see moves with the true value, unless an effect is secret.
                     if true != was or who.name in state.secrets.effects:
@@ -141,6 +145,7 @@ class Watch:
         seen = source and self._view.projection.character(source, state, entry)
         if source and (seen is None or seen.appearance is not None):
             return None
+        self._timing.note(entry.number, event.time_ms, state)
         return Finding(ref, "spared", missed=missed)
 
     def _bearing(self, event: Event) -> frozenset[str]:

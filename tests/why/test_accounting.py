@@ -135,3 +135,10 @@ def test_dice_in_an_amount_are_told():
     campaign = play_script(JOHN + "damage John 2d4 rolls 3,1\nadd Wolf hp=2d8 rolls 5,6")
     assert "Dice: 3,1 (typed)." in told(campaign, "John", "hp")
     assert "Dice: 5,6 (typed)." in told(campaign, "Wolf", "hp")
+
+
+def test_steps_are_dated_by_the_round_or_by_the_day():
+    campaign = play_script(f"{JOHN}clock day 3 08:00\n{HIT}combat John Far\nnext 2\n{HIT}")
+    steps = why(campaign.view(), "John", "hp").steps
+    whens = [step.when for step in steps if step.role == "change"]
+    assert whens == ["day 1 00:00", "day 3 08:00", "round 2"]

@@ -173,3 +173,39 @@ def test_a_mistyped_effect_is_refused_and_not_reported_as_absent(play, run):
     play("ruleset dice-pool", "c.afflict")
     refusal = run("log", "c.afflict", "--effect", "poisn", status=2).output
     assert 'no effect "poisn"; try pierce, slash' in refusal
+
+
+CALENDAR = """
+    ruleset lur-asko
+    add Kesh injury_factor=10
+    clock day 3 08:00
+    dose Kesh C80
+    wait 2d
+    clock day 20 12:00
+    wait 1d
+"""
+
+
+@pytest.mark.parametrize(
+    ("at", "points"),
+    [
+        ("day 3 08:00", 80),
+        ("day 4 07:59", 80),
+        ("day 4 8am", 40),
+        ("day 5", 40),
+        ("day 10 noon", 20),
+        ("day 21 dawn", 20),
+        ("Day 21 12:00", 10),
+        ("noon", 10),
+        ("13:00", 20),
+    ],
+)
+def test_a_day_and_time_goes_by_the_clock_as_it_was_set_then(play, at, points):
+    assert play(CALENDAR).view().sheets(at)["characters"]["Kesh"]["points"]["C"] == points
+
+
+def test_a_range_of_days(play, run):
+    play(CALENDAR, "c.afflict")
+    told = run("log", "c.afflict", "--kind", "halved", "--from", "day 4 08:00", "--to", "day 5")
+    assert (told.stdout.count("halves"), "80 → 40" in told.stdout) == (1, True)
+    assert "still to come" in run("show", "c.afflict", "--at", "day 22", status=2).stderr
