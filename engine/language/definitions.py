@@ -22,6 +22,7 @@ from afflict.events.state import State
 from afflict.events.wording import folded, spoken
 
 _DEEPEST = 10
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_STATE: AnyState = State(SimpleNamespace(round_length=6000))
 """Stands in for a campaign, so that a duration in rounds can be checked."""
 
@@ -119,8 +120,14 @@ def _tidied(value: object) -> str:
         raise Malformed("give one plain value here, not a list or a table")
     text = re.sub('["“”„‟]', "'", " ".join(spoken(value).split()))
     text = tidy(f'"{text}"')[1:-1].strip()
-    if not text or not text.isprintable():
-        raise Malformed("a value must be text that can be printed, and not empty")
+    if _CONTROL.search(text):
+        raise Malformed(f"{shortened(text)!r} holds a control character; take it out")
+    return text
+
+
+def _word(value: object, kind: Kind[Any]) -> str:
+    if not (text := _tidied(value)) and not isinstance(kind, Text):
+        raise Malformed(f"this is empty; give {kind.label}, or leave the key out")
     return text
 
 
@@ -138,7 +145,7 @@ def _built(definition: type[DefinitionT], table: object, path: str) -> Definitio
         raise LimitExceeded(f"{here}this is nested too deeply")
     values: dict[str, object] = {}
     for typed, given in table.items():
-        key = folded(_tidied(typed or "?"))
+        key = folded(_tidied(typed))
         if key not in hints:
             raise Malformed(f"{here}{unknown('key', typed, hints)}")
         if key in values:
@@ -158,8 +165,8 @@ def _field(hint: Any, given: object, path: str) -> object:
     if kind := find_marker(hint, Kind):
         try:
             if isinstance(kind, ListOf) and isinstance(given, list):
-                return kind.parse(",".join(map(_tidied, given)) or "none", _NO_STATE)
-            return kind.parse(_tidied(given), _NO_STATE)
+                given = ",".join(_word(each, kind.item) for each in given) or "none"
+            return kind.parse(_word(given, kind), _NO_STATE)
         except Refused as error:
             raise type(error)(f"{path}: {error}") from None
     definition = next(iter(get_args(hint)), hint)

@@ -100,7 +100,8 @@ class Ongoing(Command):
 
     def _definition(self) -> str:
         toll = {"when": "turn start", "damage": f"{self.dice} {self.type}"}
-        table: dict[str, object] = {"kind": self.type, "toll": toll}
+        kind = "poison" if self.type == "poison" else "hazard"
+        table: dict[str, object] = {"kind": kind, "toll": toll}
         if self.save:
             table["save"] = self.save
             table["repeat"] = {"when": "turn end", "dc": self.dc, "successes": 1}

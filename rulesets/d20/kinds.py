@@ -1,6 +1,7 @@
 """The words of d20: abilities, damage, lengths of time, and the moments at which things repeat."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from afflict.engine.language.kinds import DICE, Choice, Duration, Kind, Label
@@ -22,6 +23,11 @@ DAMAGE_TYPES = (
     *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "slashing", "thunder"),
 )
+COMMON_CONDITIONS = (
+    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
+    *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
+    "unconscious",
+)
 
 ABILITY = Choice(
     "ability",
@@ -30,9 +36,28 @@ ABILITY = Choice(
     aliases={name.lower(): short for short, name in ABILITIES.items()},
 )
 DAMAGE_TYPE = Choice("type of damage", *DAMAGE_TYPES, label="TYPE")
-CONDITION = Label("CONDITION", caseless=True)
+AFFLICTION_KIND = Choice(
+    "kind of affliction",
+    *("poison", "contagion", "curse", "hazard"),
+    label="KIND",
+    aliases={"disease": "contagion"},
+)
 
 _DURATION = Duration()
+
+
+class ConditionName(Label):
+    """Any word, unless it is so like a common condition that it must be a typo."""
+
+    def parse(self, word: str, state: AnyState) -> str:
+        name = super().parse(word, state)
+        for guess in get_close_matches(name, COMMON_CONDITIONS, n=1, cutoff=0.82):
+            if guess != name:
+                raise Malformed(f'no condition "{name}"; did you mean {guess}?')
+        return name
+
+
+CONDITION = ConditionName("CONDITION", caseless=True)
 
 
 class Harm(NamedTuple):

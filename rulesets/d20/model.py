@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from afflict.engine.language.definitions import Definition, Text
-from afflict.engine.language.kinds import Choice, Label, ListOf, Number, Positive, Yes
+from afflict.engine.language.kinds import Choice, ListOf, Number, Positive, Yes
 from afflict.rulesets.d20.kinds import (
     ABILITY,
+    AFFLICTION_KIND,
     CONDITION,
     DAMAGE_TYPE,
     Harm,
@@ -80,7 +81,7 @@ class Affliction(Effect):
     """Its own damage, exhaustion and conditions come when it takes hold, after any onset."""
 
     about: Annotated[str, Text()] = ""
-    kind: Annotated[str, Label("KIND", caseless=True)] = "hazard"
+    kind: Annotated[str, AFFLICTION_KIND] = "hazard"
     save: Annotated[str, ABILITY] = "con"
     dc: Difficulty | None = None
     """Without one, it is caught with no save."""

@@ -19,7 +19,14 @@ from afflict.events.event import AnyState, Frozen
 from afflict.events.state import Ref, State
 from afflict.events.wording import folded
 from afflict.rulesets.d20.course import Progress, conditions_held
-from afflict.rulesets.d20.kinds import ABILITIES, ABILITY, DAMAGE_TYPE, DAMAGE_TYPES
+from afflict.rulesets.d20.kinds import (
+    ABILITIES,
+    ABILITY,
+    AFFLICTION_KIND,
+    COMMON_CONDITIONS,
+    DAMAGE_TYPE,
+    DAMAGE_TYPES,
+)
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION, Affliction
 from afflict.rulesets.hit_points import Mortal
 
@@ -28,11 +35,6 @@ FIT = " (fit)"
 """Follows an affliction's name to make the name of its fit."""
 WAITING, INCUBATING, ACTIVE = "waiting", "incubating", "active"
 
-_COMMON_CONDITIONS = (
-    *("blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated"),
-    *("invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned"),
-    "unconscious",
-)
 HELPLESS = ("unconscious", "paralyzed", "petrified", "stunned", "incapacitated")
 """The conditions in which someone cannot act."""
 
@@ -96,19 +98,11 @@ class AfflictionName(_Word):
         return affliction_names(settings)
 
 
-class _AfflictionKind(_Word):
-    what, label = "kind of affliction", "KIND"
-
-    def words(self, settings: Settings) -> Iterator[str]:
-        yield from ("poison", "contagion")
-        yield from (defined(settings, name).kind for name in affliction_names(settings))
-
-
 class _Immunity(_Word):
     what, label = "type of damage or condition", "TYPE"
 
     def words(self, settings: Settings) -> Iterator[str]:
-        yield from (*DAMAGE_TYPES, *_COMMON_CONDITIONS)
+        yield from (*DAMAGE_TYPES, *COMMON_CONDITIONS)
         for name in affliction_names(settings):
             yield from defined(settings, name).named_conditions()
 
@@ -188,7 +182,7 @@ class Creature(Mortal, kw_only=True):
     """The types of damage that they take twice."""
     immune: Annotated[tuple[str, ...], ListOf(_Immunity())] = ()
     """The types of damage, and the conditions, that do nothing to them."""
-    advantage: Annotated[tuple[str, ...], ListOf(_AfflictionKind())] = ()
+    advantage: Annotated[tuple[str, ...], ListOf(AFFLICTION_KIND)] = ()
     """The kinds of affliction that they save against with advantage."""
     dead: bool = False
     conditions: tuple[str, ...] = ()

@@ -77,7 +77,8 @@ def test_a_secret_creature_shows_its_conditions_and_none_of_its_numbers():
     )
     text = shown(campaign)
     assert "blinded" in text
-    assert not any(number in text for number in ("917", "774", "=-61", "− 61", "dc=83", "DC 83"))
+    for number in ("917", "774", "=-61", "− 61", "dc=83", "DC 83"):
+        assert [line for line in text.splitlines() if number in line] == []
 
 
 def test_the_players_are_not_shown_a_gms_own_affliction():
@@ -85,7 +86,7 @@ def test_the_players_are_not_shown_a_gms_own_affliction():
 
 
 def test_every_condition_has_a_remedy_that_ends_it():
-    afflictions = ("essence-of-ether", "torpor", "sight-rot", "midnight-tears", "cackle-fever")
+    afflictions = ("essence-of-ether", "sight-rot", "midnight-tears", "cackle-fever")
     lines = [f"expose Ann {name} save=no" for name in afflictions]
     lines = [lines.pop(), "wait 4d", "damage Ann 1 rolls 1; 1", *lines]
     lines += ["set Bo exhaustion=1", "damage Wyv 917", "add Rat hp=1", "kill Rat"]

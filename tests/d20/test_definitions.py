@@ -149,7 +149,10 @@ def test_someone_keeps_the_definition_that_they_caught(game_with):
         ('damage = "2d6"', 'damage: .*"2d6 poison"'),
         ('damage = "2d6 posion"', "damage: .*did you mean poison"),
         ("lasts = 6", "lasts: .*add a unit"),
-        ('lasts = ""', "lasts: .*not empty"),
+        ('lasts = ""', "lasts: this is empty; give DURATION"),
+        ('kind = "poison."', "kind: .*did you mean poison"),
+        ('conditions = ["posioned"]', "conditions: .*did you mean poisoned"),
+        ('about = "\\u001b[2J"', "about: .*control character"),
         ('repeat = "dawn"', "repeat: this must be a table, with keys among when, dc"),
         ("repeat.dc = 3", "repeat.when is missing; give turn start"),
         ('repeat.when = "dawn"', "repeat.dc: this save has no DC"),
@@ -169,11 +172,11 @@ def test_a_mistake_is_refused_with_its_file_and_key(rule_file, body, message):
 
 
 def test_a_definition_survives_the_trip_through_a_command(game_with):
-    about = 'about = """It’s “bad”, #1 \\\\ = rolls\n  of all"""\nconditions = ["seeing double"]'
+    about = 'about = """It’s “bad”, #1 \\\\ = rolls\n  of all 👩\u200d⚕"""\nconditions = ["seeing double"]'
     game = game_with(f'{about}\n[preset.expose]\nworse = "rot dc=19"', "expose Ann worse rolls 18")
     game.then('Ann conditions="seeing double"')
     settings = game.campaign.view().state().settings
-    assert state.defined(settings, "rot").about == "It's 'bad', #1 \\ = rolls of all"
+    assert state.defined(settings, "rot").about == "It's 'bad', #1 \\ = rolls of all 👩\u200d⚕"
     assert verify(game.campaign).sound
 
 
