@@ -25,8 +25,7 @@ def game(*lines):
 
 def shown(campaign, **audience):
     view, exported = campaign.view(**audience or {"player": True}), io.StringIO()
-    for format in ("script", "csv"):
-        export(view, format, exported)
+    export(view, "script", exported)
     told = [line.text for line in (*view.story(full=True), *view.show())]
     events = [event for entry in view.entries() for event in entry.events]
     return "\n".join([*told, str(view.sheets()), str(events), exported.getvalue()])

@@ -172,7 +172,8 @@ def test_a_mistake_is_refused_with_its_file_and_key(rule_file, body, message):
 
 
 def test_a_definition_survives_the_trip_through_a_command(game_with):
-    about = 'about = """It’s “bad”, #1 \\\\ = rolls\n  of all 👩\u200d⚕"""\nconditions = ["seeing double"]'
+    about = 'about = """It’s “bad”, #1 \\\\ = rolls\n  of all 👩\u200d⚕"""'
+    about += '\nconditions = ["seeing double"]'
     game = game_with(f'{about}\n[preset.expose]\nworse = "rot dc=19"', "expose Ann worse rolls 18")
     game.then('Ann conditions="seeing double"')
     settings = game.campaign.view().state().settings
