@@ -105,6 +105,8 @@ def _arguments(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, cursor: _
         elif grammar.pairs:
             key = grammar.pairs.parse_key(cursor.key, state)
             yield from _values(grammar.pairs.kind(key), state, cursor)
+            if key == "group":
+                yield from ((quoted(name), "group") for name in state.group_names())
             if grammar.pairs is ruleset.settings and not cursor.listed:
                 yield grammar.pairs.show_value(key, look_up(state.settings, key)), "now"
     else:
@@ -118,10 +120,19 @@ def _arguments(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, cursor: _
             yield from _values(
                 spanning, state, cursor._replace(listed=cursor.words + cursor.listed)
             )
+        elif spanning and (ends := _second_words(spanning, cursor.words[-1], state)):
+            yield from ends
+            return
         elif filled < len(grammar.positional):
             yield from _values(grammar.positional[filled].kind, state, cursor)
         if filled >= grammar.required and not cursor.listed:
             yield from _keys(ruleset, grammar, state, cursor.words)
+
+
+def _second_words(kind: Kind[Any], first: str, state: AnyState) -> list[tuple[str, str]]:
+    """The ends of the choices that begin with this word, such as `until dawn`."""
+    choices = (choice.partition(" ") for choice in kind.choices(state))
+    return [(end, "") for start, _, end in choices if end and start == first.lower()]
 
 
 def _own_attacks(state: AnyState, words: list[str]) -> dict[str, str]:

@@ -141,13 +141,13 @@ class Asked:
         if self._is_all_theirs():
             with suppress(Refused):
                 return Throw.of(request, read_answer(request, text))
-        if len(self.own) == 2 and (both := _RUN_TOGETHER.fullmatch(text)):
+        if request.pools[1:] and (both := _RUN_TOGETHER.fullmatch(text)):
             text = f"{both[1]} vs {both[2]}"  # It does not fit, and the refusal should say how.
         roll = request.separated(parse_roll(text))
         if isinstance(roll, Result):
             return Throw.of(request, roll)
-        if len(roll) == 1 and self.own:
-            return Throw(request, {self.own[0]: roll[0]})
+        if len(roll) == 1:
+            return Throw(request, {(self.own or self.open)[0]: roll[0]})
         return Throw(request, dict(enumerate(roll)))
 
     def _check(self, given: Throw) -> None:

@@ -111,11 +111,11 @@ def test_a_roll_follows_neither_a_switch_nor_a_new_turn(fight):
     table.handle(GM, "branch other")
     table.handle(GM, "hit Ogre")
     table.handle(GM, "switch other")
-    assert answer(table, GM, "=1").kind == "stale_head"
+    assert answer(table, GM, "=3").kind == "stale_head"
     table.handle(GM, "switch main")
     table.campaign.submit("next")
-    refusal = answer(table, GM, "=1")
-    assert (refusal.kind, "=1" in refusal.message) == ("cancelled", True)
+    refusal = answer(table, GM, "=3")
+    assert (refusal.kind, "=3" in refusal.message) == ("cancelled", True)
     assert (last(table).command, table.questions(GM)) == ("next", [])
 
 

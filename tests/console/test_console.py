@@ -120,6 +120,48 @@ def test_a_command_left_unfinished_writes_nothing(sit, way_out):
     assert sit.commands()[6:] == ["note after"]
 
 
+def test_a_roll_can_be_taken_back_and_things_looked_up_meanwhile(sit):
+    sit(TABLE, "h jo,d bl 2", "65 111", "sh ol", "back", "=1", "=2", "last")
+    assert sit.commands()[-1] == "hit John,D'Arcy blunt 2 rolls =1; =2"
+    assert "Taken back: 6,5 vs 1,1,1" in sit.out and "Old Tom, at" in sit.out
+
+
+def test_a_command_in_place_of_dice_names_the_dice_that_it_drops(sit):
+    sit(TABLE, "hit John,D'Arcy blunt 2", "65 111", "heal John 1")
+    assert "6,5 vs 1,1,1" in sit.err
+    assert sit.commands()[6:] == ["heal John 1"]
+
+
+def test_a_seat_at_the_console_gives_only_its_own_dice(sit):
+    script = TABLE + 'set John attack.fist="blunt 2"\nseat Ann John\ncombat John D\'Arcy'
+    sit(script, "h d", "65 11", "65", "11", "auto", "heal John 1", seat="Ann")
+    assert sit.commands()[9:] == ["hit D'Arcy fist rolls 6,5 vs auto"]
+    assert sit.err.count("only its own") == 2 and "only the GM" in sit.err
+
+
+def test_typed_dice_outlast_a_file_that_is_away_for_a_moment(sit):
+    away, moves = sit.path.with_name("away"), []
+
+    def meanwhile(question):
+        if "D'Arcy" in question:
+            moves.append(away.rename(sit.path) if moves else sit.path.rename(away))
+
+    sit(TABLE, "hit John,D'Arcy blunt 1", "=1", "=0", "=0", meanwhile=meanwhile)
+    assert "moved or deleted" in sit.err
+    assert sit.commands()[6:] == ["hit John,D'Arcy blunt 1 rolls =1; =0"]
+
+
+def test_a_replaced_file_is_announced_and_takes_no_dice_of_the_old_one(sit):
+    def meanwhile(question):
+        other = sit.path.with_name("other")
+        play_script(TABLE.replace("seed 1", "seed 2"), other).close()
+        other.replace(sit.path)
+
+    sit(TABLE, "hit John blunt 1", "=1", "note here", meanwhile=meanwhile)
+    assert "was replaced" in sit.out and "=1" in sit.err
+    assert sit.commands()[6:] == ["note here"]
+
+
 def test_dice_already_typed_outlast_another_writer(sit):
     def meanwhile(question):
         if "D'Arcy" in question:
@@ -161,7 +203,10 @@ def test_another_writer_shows_up_while_the_console_waits(sit):
         assert keyboard.command() == "next"
         typist.join()
     assert shown.is_set()
-    assert sitting.status() == "0s, round 1, John's turn │ main, entry 7 │ manual dice"
+    assert sitting.status() == [
+        "▸John D'Arcy",
+        "day 1 00:00, round 1, John's turn │ main, entry 7 │ manual dice",
+    ]
     sitting.close()
 
 
@@ -280,6 +325,13 @@ def test_a_players_console_keeps_the_secrets(sit):
     ("typed", "completed"),
     [
         ("hi", "hit"),
+        ("h Ol", 'h "Old Tom"'),
+        ("hit John by=D'Arcy cl", "hit John by=D'Arcy claw"),
+        ("heal par", "heal party"),
+        ("whisper A", "whisper Ann"),
+        ("wait until daw", "wait until dawn"),
+        ("unmark John pr", "unmark John prone"),
+        ("show Jo", "show John"),
         ("ame", "amend"),
         ("hit Ol", 'hit "Old Tom"'),
         ("why Jo", "why John"),
@@ -293,7 +345,8 @@ def test_a_players_console_keeps_the_secrets(sit):
     ],
 )
 def test_completion(sit, typed, completed):
-    play_script(POISONED, sit.path).close()
+    more = 'set D\'Arcy attack.claw="slash 2" group=party\nseat Ann John\nmark John prone'
+    play_script(POISONED + more, sit.path).close()
     sitting = Sitting(sit.path, None, Asker())
     assert [typed[:start] + text for text, start, _ in sitting.offers(typed)] == [completed]
     sitting.close()

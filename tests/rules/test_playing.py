@@ -22,7 +22,7 @@ def test_run_prints_only_json_and_its_log_shows_the_same(run):
 def test_run_tells_the_same_story_with_a_log_as_without(run):
     logged = run("run", "-", "--log", "a.afflict", stdin=BITE).stdout.splitlines()
     assert logged[:-1] == run("run", "-", stdin=BITE).stdout.splitlines()
-    assert "  [1d] Kesh's Type C halves: 40 → 20." in logged
+    assert "  [day 2 00:00] Kesh's Type C halves: 40 → 20." in logged
 
 
 def test_run_never_overwrites(run, tmp_path):
@@ -38,7 +38,7 @@ def test_run_never_overwrites(run, tmp_path):
         ("expect refused treat Kesh C", 1, "is allowed"),
         ('expect refused "blunt" revive Kesh', 1, "not dead"),
         ("expect refused treet Kesh C", 2, "did you mean treat"),
-        ("treat Kseh C", 2, "did you mean kill"),
+        ("treat Kseh C", 2, "did you mean Kesh"),
     ],
 )
 def test_a_failing_line_is_named_and_leaves_no_log(run, tmp_path, line, status, message):
