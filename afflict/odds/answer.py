@@ -88,7 +88,10 @@ class Answer(Frozen):
         """With two ranges, a grid for each figure. With one, a column for each."""
         first, varied = self.rows[0], self.varied()
         if len(varied) == 1:
-            heading = [*varied, *(key.replace("_", " ") for key in first.figures)]
+            heading = [
+                *varied,
+                *(key.removesuffix("_ms").replace("_", " ") for key in first.figures),
+            ]
             rows = (
                 [str(row.given[varied[0]]), *map(shown, row.figures.values())] for row in self.rows
             )

@@ -27,7 +27,7 @@ def test_a_curve_follows_the_entries_in_effect(play):
 
 def test_a_chart_shows_thresholds_and_only_the_gauges_in_use(play):
     svg = chart_svg(play(ROAD).view(), "kesh")
-    assert {"Type C", "degree 1", "degree 4", "1d"} <= set(texts(svg))
+    assert {"Type C", "degree 1", "degree 4", "day 2"} <= set(texts(svg))
     assert "Type A" not in texts(svg)
     assert "currentColor" in svg
     assert "<style" not in svg
