@@ -60,7 +60,22 @@ def _saves(bonus: int, dc: int) -> Any:
 
 def _half_on_a_save(dice: int, dc: int, bonus: int, hp: int) -> Found:
     full = dice @ icepool.d(6)
-    return {"damage": _saves(bonus, dc).if_else(full // 2, full).clip(max_outcome=hp)}
+    damage = _saves(bonus, dc).if_else(full // 2, full).clip(max_outcome=hp)
+    return {"damage": damage, "mean_damage": damage.mean(), "down_chance": damage.probability(hp)}
+
+
+def _durations(states: Any, step: Callable[..., Any], first_ms: int, every_ms: int) -> Found:
+    """The chance of each duration, until less than 0.01% is left. A state that has ended is ()."""
+    found, ended, time_ms = {}, states.probability(()), first_ms
+    if ended:
+        found[0] = ended
+    step = cache(step)
+    while 1 - ended > 1e-4:
+        states = states.map(lambda state: step(*state) if state else (), star=False)
+        found[time_ms], ended = states.probability(()) - ended, states.probability(())
+        time_ms += every_ms
+    found[time_ms - every_ms] += 1 - ended
+    return {"duration_ms": {ms: str(chance) for ms, chance in found.items() if chance}}
 
 
 def _until_beaten(first: int, dc: int, successes: int, every_ms: int, bonus: int, hp: int) -> Found:
@@ -85,9 +100,17 @@ def _until_beaten(first: int, dc: int, successes: int, every_ms: int, bonus: int
         failed = sum((rolls(needed, left - roll) for roll in range(1, 7)), Fraction()) / 6
         return Fraction(1 + passes * rolls(needed - 1, left) + (1 - passes) * failed)
 
+    def state(needed: int, left: int) -> tuple[int, ...]:
+        return (needed, left) if needed and left > 0 else ()
+
+    def save(needed: int, left: int) -> Any:
+        failed = d6.map(lambda roll: state(needed, left - roll))
+        return saves.if_else(state(needed - 1, left), failed)
+
     opening = first @ d6
+    caught = opening.map(lambda roll: state(successes, hp - roll))
     mean = sum(ways * rolls(successes, hp - roll) for roll, ways in opening.items())
-    return {
+    return _durations(caught, save, every_ms, every_ms) | {
         "damage": saves.if_else(0, hurt(opening, successes, hp)),
         "mean_duration_ms": mean / opening.denominator() * every_ms,
     }
@@ -103,7 +126,14 @@ def _sewer_plague(bonus: int) -> Found:
 
     end = icepool.Die([1]).map(dawn, repeat="inf")
     dawns = icepool.Die([1]).mean_time_to_absorb(dawn)
-    return {
+
+    def day(onset: int, level: int) -> Any:
+        if onset > 1:
+            return onset - 1, level
+        return dawn(level).map(lambda after: (1, after) if 0 < after < 6 else ())
+
+    caught = icepool.d(4).map(lambda days: (days, 1))
+    return _durations(caught, day, DAY_MS + 6 * HOUR_MS, DAY_MS) | {
         "death_chance": _saves(bonus, 11).probability(False) * end.probability(6),
         "mean_duration_ms": (icepool.d(4).mean() + dawns - 1) * DAY_MS + 6 * HOUR_MS,
     }
@@ -152,7 +182,7 @@ def _forget() -> None:
 def _theirs(build: Callable[[], Found]) -> Found:
     def written(found: Any) -> Any:
         if not isinstance(found, icepool.Die):
-            return str(found)
+            return found if isinstance(found, dict) else str(found)
         total = found.denominator()
         return {value: str(Fraction(ways, total)) for value, ways in found.items() if ways}
 

@@ -102,7 +102,7 @@ class Exposure:
     def _draw_duration(self, chain: Chain, hp: int | None) -> None:
         timeline = Timeline.of(chain, hp, Budget(_STEPS_FOR_BARS))
         try:
-            timeline.follow(CLOCK_MS, _TAIL * self._caught)
+            timeline.follow(CLOCK_MS, _TAIL * float(self._caught))
         except TooLarge:
             self._notes.append("The durations are too many to draw.")
             return

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Self
 
 from afflict.engine.chances import Budget
-from afflict.rulesets.d20.odds.chains import Chain, End, Place, Totals
+from afflict.rulesets.d20.odds.chains import Chain, End, Move, Place, Totals
 from afflict.rulesets.d20.odds.series import CERTAIN, NEVER, Arithmetic, Series
 
 
@@ -40,25 +40,33 @@ class Timeline:
 
     def follow(self, until_ms: int, negligible: float) -> None:
         """Up to and including an instant, or until it is all but certain to have stopped."""
-        sums = self._sums
-        while self._times_ms and self._times_ms[0] <= until_ms and self.going > negligible:
-            now_ms, stopping = heappop(self._times_ms), NEVER
+        while self._times_ms and self._times_ms[0] <= until_ms and float(self.going) > negligible:
+            now_ms = heappop(self._times_ms)
+            stopping = NEVER
             for key, before in self._due.pop(now_ms).items():
-                stopping = sums.either(stopping, before.whatever_the_damage())
-                for to, chances in self._place(key).moves:
-                    step = chances if self._by_damage else chances.whatever_the_damage()
-                    after = sums.both(before, step)
-                    if to is End.DEAD:
-                        self._dead += before.chance * chances.chance
-                    if isinstance(to, End):
-                        self._ends[to] = sums.either(self._ends[to], after)
-                    elif any(after.ways):
-                        self._arrive(to, now_ms, after)
-                    if to is End.ENDLESS or not isinstance(to, End):
-                        stopping = sums.either(stopping, after.whatever_the_damage(-1))
+                for move in self._place(key).moves:
+                    if stops := self._take(move, before, now_ms):
+                        stopping = self._sums.either(stopping, stops)
             chance = stopping.chance
             self.stops[now_ms] = self.stops[now_ms] + chance if now_ms in self.stops else chance
             self.going -= chance
+
+    def _take(self, move: Move, before: Series, now_ms: int) -> Series | None:
+        """Gives the chance that it stops with this move, if there is any."""
+        to, chances = move
+        after = self._sums.both(
+            before, chances if self._by_damage else chances.whatever_the_damage()
+        )
+        if isinstance(to, End):
+            self._ends[to] = self._sums.either(self._ends[to], after)
+        elif any(after.ways):
+            self._arrive(to, now_ms, after)
+        stopping = sum(before.ways) * sum(chances.ways)
+        if to is End.DEAD:
+            self._dead += Fraction(stopping, after.total)
+        elif to is End.ENDLESS or not isinstance(to, End):
+            stopping -= sum(after.ways)  # What is left went past the hit points.
+        return Series([stopping], after.total) if stopping else None
 
     def _arrive(self, key: Hashable, now_ms: int, chances: Series) -> None:
         due_ms = now_ms + self._place(key).wait_ms

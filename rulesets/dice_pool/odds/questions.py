@@ -1,5 +1,6 @@
 """Reading a question: `poison 13 vs 3`, `pierce 4 poison 13 vs John`, `acid vs 2 fell=50%`."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from fractions import Fraction
@@ -177,5 +178,8 @@ def _subjects(state: AnyState) -> Iterable[str]:
 
 
 ODDSMAKER = Oddsmaker(
-    {"hp": Number(1), "skill": Number(1), "days": Number(0), "fell": Percent()}, _answer, _subjects
+    {"hp": Number(1), "skill": Number(1), "days": Number(0), "fell": Percent()},
+    _answer,
+    _subjects,
+    re.compile("|".join(EFFECT_NAME._ALIASES), re.IGNORECASE),
 )

@@ -4,8 +4,10 @@ Between attacks nothing is left to chance, so each body is followed from one tim
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
+from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -24,7 +26,7 @@ Body = tuple[Numbers, tuple[tuple[int, int], ...]]
 _BREATH = -1
 """In place of a type, for the timer of breath."""
 _DEAD: Body = ((), ())
-_STEPS_A_BODY = 60_000
+_STEPS_A_BODY, _STEPS_A_MOVE = 100_000, 2_000
 
 
 class Victim(NamedTuple):
@@ -99,52 +101,91 @@ def _waited(victim: Victim, body: Body, span_ms: int) -> tuple[Body, list[tuple[
     return (left, tuple([(due_ms - span_ms, place) for due_ms, place in timers])), held
 
 
+class _Peaks:
+    """The ways for each type's highest degree so far to be at most 0, 1, 2…, in one integer.
+
+    Two such counts are added with one addition, and a wound clears the degrees below its own.
+    """
+
+    def __init__(self, highest: list[int], total: int) -> None:
+        self._width = total.bit_length()
+        self._starts = list(accumulate((top + 1 for top in highest), initial=0))
+        self.bits = self._starts[-1] * self._width
+        self.untouched = ((1 << self.bits) - 1) // ((1 << self._width) - 1)
+        self.shift = self.bits - self._width
+        """Leaves the count of all the ways."""
+
+    def mask(self, degrees: Numbers) -> int:
+        spans = zip(self._starts, self._starts[1:], degrees, strict=False)
+        width = self._width
+        return sum((1 << end * width) - (1 << (start + low) * width) for start, end, low in spans)
+
+    def by_degree(self, packed: int) -> Iterator[dict[int, int]]:
+        slot = (1 << self._width) - 1
+        for start, end in pairwise(self._starts):
+            at_most = [0, *(packed >> place * self._width & slot for place in range(start, end))]
+            yield {
+                n: more - less for n, (less, more) in enumerate(pairwise(at_most)) if more > less
+            }
+
+
+class _Bodies:
+    """Each body by number, with what becomes of it, worked out once."""
+
+    def __init__(self, victim: Victim, peaks: _Peaks, budget: Budget) -> None:
+        self._victim, self._peaks, self._budget = victim, peaks, budget
+        self._numbers: dict[Body, int] = {}
+        self._bodies: list[Body] = []
+        self.wounded, self.waited = cache(self._wounded), cache(self._waited)
+
+    def number(self, body: Body) -> int:
+        if (number := self._numbers.setdefault(body, len(self._bodies))) == len(self._bodies):
+            self._budget.spend(_STEPS_A_BODY + self._peaks.bits)
+            self._bodies.append(body)
+        return number
+
+    def _wounded(self, number: int) -> tuple[int, int]:
+        body, degrees = _wounded(self._victim, self._bodies[number])
+        return self.number(body), self._peaks.mask(degrees)
+
+    def _waited(self, number: int, span_ms: int) -> tuple[int, list[tuple[Numbers, int]]]:
+        body, held = _waited(self._victim, self._bodies[number], span_ms)
+        return self.number(body), held
+
+
 def suffering(victim: Victim, attacks: Attacks, budget: Budget) -> Suffering:
     hits, sides = attacks.chance.as_integer_ratio()
-    total, none = sides**attacks.number, (0,) * len(victim.dose)
-    wounded = cache(lambda body: _wounded(victim, body))
-    waited = cache(lambda body, span_ms: _waited(victim, body, span_ms))
-    # For each body, the ways to have come to it with each set of highest degrees.
-    bodies: dict[Body, dict[Numbers, int]] = {(none, ()): {none: total}}
-    time_with: defaultdict[Numbers, int] = defaultdict(int)
-
-    def pass_time(body: Body, pasts: dict[Numbers, int], span_ms: int) -> dict[Numbers, int]:
-        later, held = waited(body, span_ms)
-        ways = sum(pasts.values())
-        for points, held_ms in held:
-            time_with[points] += ways * held_ms
-        return after.setdefault(later, {})
-
-    for left in range(attacks.number, 0, -1):
-        span_ms = attacks.every_ms if left > 1 else limits.CLOCK_MS
-        steps = 2_000 + total.bit_length()
-        budget.spend(sum(_STEPS_A_BODY + len(pasts) * steps for pasts in bodies.values()))
-        struck: dict[Body, dict[Numbers, int]] = {}
-        after = {_DEAD: bodies.pop(_DEAD, {})}
-        for body, pasts in bodies.items():
+    total, factor = sides**attacks.number, victim.injury_factor
+    highest = [min(dose * attacks.number, victim.most_points) // factor for dose in victim.dose]
+    peaks = _Peaks(highest, total)
+    bodies = _Bodies(victim, peaks, budget)
+    the_dead, shift, misses = bodies.number(_DEAD), peaks.shift, sides - hits
+    living, dead = {bodies.number(((0,) * len(highest), ())): peaks.untouched}, 0
+    waits: dict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
+    for left in range(attacks.number - 1, -1, -1):
+        budget.spend(len(living) * (_STEPS_A_MOVE + peaks.bits // 3))
+        struck: defaultdict[int, int] = defaultdict(int)
+        for body, ways in living.items():
             if hits:
-                worse, degrees = wounded(body)
-                into = struck.setdefault(worse, {})
-                for peak, ways in pasts.items():
-                    higher = tuple(map(max, peak, degrees))
-                    into[higher] = into.get(higher, 0) + ways // sides * hits
-            if hits < sides:
-                into = struck.setdefault(body, {})
-                for peak, ways in pasts.items():
-                    into[peak] = into.get(peak, 0) + ways // sides * (sides - hits)
-        for body, pasts in struck.items():
-            into = pass_time(body, pasts, span_ms)
-            for peak, ways in pasts.items():
-                into[peak] = into.get(peak, 0) + ways
-        bodies = after
-    peaks: list[dict[int, int]] = [defaultdict(int) for _ in none]
-    times_ms: list[dict[int, int]] = [defaultdict(int) for _ in none]
-    for pasts in bodies.values():
-        for peak, ways in pasts.items():
-            for place, degree in enumerate(peak):
-                peaks[place][degree] += ways
+                worse, mask = bodies.wounded(body)
+                struck[worse] += (ways & mask) * hits
+            if misses:
+                struck[body] += ways * misses
+        span_ms, living = attacks.every_ms if left else limits.CLOCK_MS, defaultdict(int)
+        scale, waiting = sides**left, waits[span_ms]
+        for body, ways in struck.items():
+            waiting[body] += (ways >> shift) * scale
+            living[bodies.waited(body, span_ms)[0]] += ways
+        dead = dead * sides + living.pop(the_dead, 0)
+    time_with: defaultdict[Numbers, int] = defaultdict(int)
+    for span_ms, waiting in waits.items():
+        for body, ways in waiting.items():
+            for points, held_ms in bodies.waited(body, span_ms)[1]:
+                time_with[points] += ways * held_ms
+    times_ms: list[dict[int, int]] = [defaultdict(int) for _ in highest]
     for points, time_ms in time_with.items():
         for place, held in enumerate(points):
-            if held and time_ms:
-                times_ms[place][held // victim.injury_factor] += time_ms
-    return Suffering(total, peaks, times_ms, sum(bodies[_DEAD].values()))
+            if held:
+                times_ms[place][held // factor] += time_ms
+    highs = list(peaks.by_degree(dead + sum(living.values())))
+    return Suffering(total, highs, times_ms, dead >> shift)
