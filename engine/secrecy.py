@@ -13,6 +13,11 @@ from afflict.events.state import Character, CharacterT
 _ENGINE_PACKAGES = ("afflict.events.", "afflict.engine.")
 
 
+def is_shared(kind: type[Event]) -> bool:
+    """Whether a kind of event is the engine's own, and no ruleset's."""
+    return kind.__module__.startswith(_ENGINE_PACKAGES)
+
+
 class Secrecy(Generic[CharacterT]):
     """These defaults know nothing of the ruleset, so they withhold more than they need to."""
 
@@ -36,7 +41,7 @@ class Secrecy(Generic[CharacterT]):
 
         By default, all that the ruleset does to someone counts as one effect.
         """
-        return None if type(event).__module__.startswith(_ENGINE_PACKAGES) else "effect"
+        return None if is_shared(type(event)) else "effect"
 
     def lasts(self, character: CharacterT, effect: str) -> bool:
         """Whether a secret effect is still on someone."""

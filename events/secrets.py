@@ -44,8 +44,8 @@ class Secrets(Struct):
     effects: dict[str, SecretEffects] = {}
     departed: list[tuple[list[Tenure], Concealment]] = []
     """Those who lately left play with something kept from the players."""
-    earlier: int = 0
-    """The entry whose state lists those who departed before these, if any did."""
+    earlier: list[tuple[int, int]] = []
+    """For each older list of them: the first entry that any was in, and the entry that has it."""
     left_in_sight: dict[str, str] = {}
     """By folded name, those who were not hidden when they left play."""
     unnumbered: list[tuple[str, bool]] = []
@@ -79,7 +79,8 @@ class Secrets(Struct):
             self.left_in_sight |= {folded(tenure.name): tenure.name for tenure in tenures}
         if tenures and concealment != Concealment():
             if len(self.departed) >= DEPARTURES_KEPT and not self.unnumbered:
-                self.departed, self.earlier = [], last_entry
+                self.earlier.append((min(each[0].first for each, _ in self.departed), last_entry))
+                self.departed = []
             self.departed.append((tenures, concealment))
             self.unnumbered.append((name, True))
 

@@ -1,7 +1,8 @@
 """How a character seems to those who do not know their secrets."""
 
-from copy import deepcopy
 from typing import Any
+
+from msgspec import msgpack
 
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.secrets import KeptSecret
@@ -20,7 +21,7 @@ def without_effects(
     causes = {cause for each in unknown for cause in each.causes}
     if not effects and not causes:
         return who
-    who, secrecy = deepcopy(who), ruleset.secrecy
+    who, secrecy = msgpack.decode(msgpack.encode(who), type=type(who)), ruleset.secrecy
     for effect in effects:
         if secrecy.lasts(who, effect):
             secrecy.remove(who, effect)

@@ -5,7 +5,8 @@ which entries each name stood for someone concealed, so no other entry in effect
 """
 
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from operator import itemgetter, neg
 
@@ -15,7 +16,7 @@ from afflict.engine.secrets import Revealed
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Event
 from afflict.events.identity import Renamed
-from afflict.events.secrets import Concealment, Secrets, Tenure
+from afflict.events.secrets import Concealment, Tenure
 from afflict.events.shared import Added, TraitSet
 from afflict.events.wording import folded
 
@@ -45,12 +46,15 @@ def _together(one: Concealment, other: Concealment) -> Concealment:
 
 
 class _Stretches:
-    """The concealed of one branch, by name. Those who left long ago are loaded when wanted."""
+    """The concealed of one branch, by name. Those who have left are loaded when wanted."""
 
     def __init__(self, history: History) -> None:
         self._history = history
         self._by_name: dict[str, list[_Stretch]] = {}
-        self._earlier = 0
+        self._edges: list[float] = [0, inf]
+        """The entries at which any answer may change."""
+        self._departed: list[tuple[list[Tenure], Concealment]] = []
+        self._earlier: list[tuple[int, int]] = []
         self.in_play: dict[str, tuple[int, Concealment]] = {}
         """By the name that each was added with: the entry that added them, and what is kept."""
 
@@ -65,27 +69,56 @@ class _Stretches:
                 tenures = secrets.tenures[name]
                 stretches.in_play[tenures[0].name] = tenures[0].first, kept
                 stretches.add(tenures, kept)
-        stretches._add_departed(secrets)
+        stretches._departed, stretches._earlier = secrets.departed[:], secrets.earlier[:]
         return stretches
 
     def add(self, tenures: Iterable[Tenure], kept: Concealment) -> None:
         for tenure in tenures:
             stretch = tenure.first, tenure.last or inf, kept
             insort(self._by_name.setdefault(tenure.name, []), stretch, key=_first)
+            insort(self._edges, tenure.first)
+            insort(self._edges, stretch[1] + 1)
 
-    def _add_departed(self, secrets: Secrets) -> None:
-        for tenures, kept in secrets.departed:
-            self.add(tenures, kept)
-        self._earlier = secrets.earlier
+    def load(self, number: int) -> tuple[float, float]:
+        """Get ready to answer for an entry. Gives the range in which the answers are the same."""
+        while self._departed and self._departed[-1][0][-1].last >= number:
+            self.add(*self._departed.pop())
+        low: float = self._departed[-1][0][-1].last + 1 if self._departed else 0
+        high = inf
+        for first, last in self._earlier[:]:
+            if last < number:
+                low = max(low, last + 1)
+            elif first > number:
+                high = min(high, first)
+            else:
+                self._earlier.remove((first, last))
+                for tenures, kept in self._history.state_at(last).secrets.departed:
+                    self.add(tenures, kept)
+        place = bisect_right(self._edges, number)
+        return max(low, self._edges[place - 1]), min(high, self._edges[place])
 
     def of(self, name: str, number: int) -> Concealment:
-        while 0 < number <= self._earlier:
-            self._add_departed(self._history.state_at(self._earlier).secrets)
         if stretches := self._by_name.get(name):
             place = bisect_right(stretches, number, key=_first)
             if place and number <= stretches[place - 1][1]:
                 return stretches[place - 1][2]
         return IN_SIGHT
+
+
+class _Standing(dict[str, Concealment]):
+    """What is kept of whoever bore each name, in a range of entries in which that is the same."""
+
+    def __init__(self, branches: Sequence[_Stretches], number: int) -> None:
+        self._branches, self._number = branches, number
+        lows, highs = zip(*(each.load(number) for each in branches), strict=True)
+        self.low, self.high = max(lows), min(highs)
+
+    def __missing__(self, name: str) -> Concealment:
+        kept = IN_SIGHT
+        for stretches in self._branches:
+            kept = _together(stretches.of(name, self._number), kept)
+        self[name] = kept
+        return kept
 
 
 class _UndoneRuns:
@@ -119,12 +152,15 @@ class Concealed:
     ) -> None:
         """It keeps no part of `state`, which may be the writer's own."""
         self._history, self._head = history, head
-        self._here = _Stretches.at_head(history, state, seat)
-        self._elsewhere: list[_Stretches] = []
+        self._branches = [_Stretches.at_head(history, state, seat)]
         for other, end in others:
             theirs = _Stretches.at_head(other, end, seat)
-            self._elsewhere += [theirs, self._counterparts(state, theirs, other)]
+            self._branches += [theirs, self._counterparts(state, theirs, other)]
+        self._latest = now = _Standing(self._branches, head + 1)
         self._undone = _UndoneRuns(history, head)
+        tenures = state.secrets.tenures
+        self._in_effect = {state.entry, *(each[0].first for each in tenures.values())}
+        """Entries that are often asked for, and are known to stand without a look at the undos."""
         self._undone_names: dict[int, dict[str, Concealment]] = {}
         self._ever_named = dict(state.names)
         self._left_in_sight = dict(state.secrets.left_in_sight)
@@ -132,7 +168,7 @@ class Concealed:
         seen = [
             who
             for name, who in state.characters.items()
-            if not ((who.hidden or others) and self.standing(name, head + 1).hidden)
+            if not ((who.hidden or others) and now[name].hidden)
         ]
         self.dice_names = {who.name: who.dice_name for who in seen}
         """For everyone who is now in sight, the name that their dice are keyed on."""
@@ -140,7 +176,6 @@ class Concealed:
         """The groups that now have a member in sight."""
         self.attacks = {name for who in seen if not who.secret for name in attacks_of(who)}
         """The names of the attacks that are now on a sheet in sight."""
-        tenures = state.secrets.tenures
         renamed = (tenures[name] for name in self.dice_names if len(tenures[name]) > 1)
         self._former_names = {tenure.name for each in renamed for tenure in each}
 
@@ -156,15 +191,16 @@ class Concealed:
             if their_entry == added or min(their_entry, added) > shared:
                 found.add(tenures, kept)
             elif added <= shared:
+                theirs.load(shared)
                 found.add(tenures, theirs.of(name, shared))
         return found
 
-    def standing(self, name: str, number: int) -> Concealment:
-        """What is kept of whoever bore a name at an entry, among the entries in effect."""
-        kept = self._here.of(name, number)
-        for stretches in self._elsewhere:
-            kept = _together(kept, stretches.of(name, number))
-        return kept
+    def standing(self, number: int) -> _Standing:
+        """By name, what is kept at an entry, counting only the entries in effect."""
+        standing = self._latest
+        if not standing.low <= number < standing.high:
+            standing = self._latest = _Standing(self._branches, number)
+        return standing
 
     def was_never_seen(self, name: str) -> bool:
         """Whether a name is a character's, and nobody in sight has borne it."""
@@ -177,7 +213,7 @@ class Concealed:
         return ConcealedAt(self, self._head + 1, None)
 
     def at(self, number: int) -> "ConcealedAt":
-        if run := self._undone.around(number):
+        if number not in self._in_effect and (run := self._undone.around(number)):
             if number not in self._undone_names:
                 self._undone_names = self._name_the_undone(self._history.entries(run[0], run[-1]))
             return ConcealedAt(self, number, self._undone_names[number])
@@ -210,7 +246,7 @@ class Concealed:
                     kept.append(concealed_by(event))
                 elif isinstance(event, Renamed):
                     bearers[event.to] = bearers.get(event.who, len(kept))
-                    kept.append(self.standing(event.who, entry.number))
+                    kept.append(self.standing(entry.number)[event.who])
                 elif isinstance(event, Revealed):
                     bearers[event.who] = len(kept)
                     kept.append(Concealment(hidden=True))
@@ -229,14 +265,9 @@ class ConcealedAt:
         self.branch, self._number = branch, number
         self._undone = undone_names is not None
         self._undone_names = undone_names or {}
-        self._known: dict[str, Concealment] = {}
-
-    def of(self, name: str) -> Concealment:
-        kept = self._known.get(name)
-        if kept is None:
-            kept = self._undone_names.get(name) or self.branch.standing(name, self._number)
-            self._known[name] = kept
-        return kept
+        standing = branch.standing(number)
+        known = ChainMap(undone_names, standing) if undone_names else standing
+        self.of: Callable[[str], Concealment] = known.__getitem__
 
     def hides(self, name: str) -> bool:
         """Whether a mention is of someone hidden. An effect may name one who has since left."""

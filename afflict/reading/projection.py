@@ -1,7 +1,6 @@
 """What an audience may see. Every output is worded from projected entries and states."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from msgspec import structs
 
@@ -18,7 +17,7 @@ from afflict.events.store.bodies import changed
 from afflict.events.store.branches import MAIN, Branch, UnknownBranch
 from afflict.reading.audience import Audience
 from afflict.reading.concealed import IN_SIGHT, Concealed, concealed_by
-from afflict.reading.shown_commands import UNSEEN, CommandLines
+from afflict.reading.shown_commands import UNSEEN, shown_command
 from afflict.reading.shown_errors import OUT_OF_VIEW, follows_from_sight, without_offers
 from afflict.reading.shown_events import EventFilter
 from afflict.reading.shown_state import StateFilter
@@ -98,10 +97,6 @@ class _PlayersProjection(Projection):
         self._others = others
         self._elsewhere: dict[str, Projection] = {}
 
-    @cached_property
-    def _commands(self) -> CommandLines:
-        return CommandLines(self._ruleset)
-
     def _filter(self, entry: Entry) -> EventFilter:
         branch, secrecy = self._concealed, self._ruleset.secrecy
         written = entry.number <= self._head
@@ -125,7 +120,7 @@ class _PlayersProjection(Projection):
             return projection.entry(entry)
         events = self._filter(entry)
         shown = changed(entry.events, events.show)
-        command = self._commands.shown(entry, shown, events)
+        command = shown_command(self._ruleset, entry, shown, events)
         return structs.replace(
             published(entry),
             branch=self.branch(entry.branch),

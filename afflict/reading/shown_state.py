@@ -100,6 +100,7 @@ class StateFilter:
 
     def whole(self) -> AnyState:
         state = self._projected(_all_at_once)
+        state.characters = {name: _with_plain_keys(who) for name, who in state.characters.items()}
         state.secrets.tenures = {name: [Tenure(name)] for name in state.characters}
         return state
 
@@ -134,10 +135,7 @@ class StateFilter:
             renamed=filtered(state.renamed, in_play),
             timed=filtered(state.timed, timed),
             indexes=filtered(_Keys(state.indexes), members),
-            seats={
-                key: Seat(seat.name, self._seen(seat.characters))
-                for key, seat in state.seats.items()
-            },
+            seats=filtered(state.seats, self._seat),
             combat=state.combat and self._combat(state.combat),
             reminders={},
             secrets=Secrets(),
@@ -149,8 +147,13 @@ class StateFilter:
     def _seen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self._concealed.of(name).hidden]
 
+    def _seat(self, seat: Seat) -> Seat:
+        return Seat(seat.name, self._seen(seat.characters))
+
     def _combat(self, combat: Combat) -> Combat:
         seen = self._seen
+        if len(seen(combat.order)) == len(combat.order) and not combat.next_order:
+            return combat
         return structs.replace(
             combat,
             order=seen(combat.order),
@@ -163,6 +166,17 @@ class StateFilter:
                 name: combat.next_initiative[name] for name in seen(combat.next_initiative)
             },
         )
+
+
+def _with_plain_keys(who: Character) -> Character:
+    """A lasting effect's dice key counts earlier hits, seen or not, so it is given another."""
+    changes = {
+        field: {row: structs.replace(each, key=f"{who.name}/{row}") for row, each in table.items()}
+        for field in who.__struct_fields__
+        if isinstance(table := getattr(who, field), dict)
+        and "key" in getattr(next(iter(table.values()), None), "__struct_fields__", ())
+    }
+    return structs.replace(who, **changes) if changes else who
 
 
 class _Keys(Mapping[str, str]):
