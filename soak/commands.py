@@ -84,7 +84,8 @@ _TEMPLATES: dict[str, dict[str, float]] = {
         "buy {who} {type} [{few}]": 6,
         "coat {owner} {item} ({type}|{type}{dice}|A5/B5) [modifier=(-15|-5|9)] [force=yes]": 9,
         "clean {owner} {item}": 1,
-        "kill {who} [cause=air]": 1,
+        "kill {who} cause=air": 1,
+        "kill {who}": 1,
         "revive {who}": 3,
     },
 }

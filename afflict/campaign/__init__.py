@@ -1,8 +1,9 @@
 """A campaign: the way in for every front end and every bot."""
 
+from afflict.events.errors import LogError
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any, Self
@@ -296,6 +297,8 @@ class Campaign:
                         yield self
             except BaseException:
                 self._log.abandon()  # Ctrl-C may land inside the `with` statement's own calls.
+                with suppress(LogError):  # The next use will meet the same cause, and name it.
+                    self.branches.refresh()
                 raise
             self._position.note_durable()
             self._announce()

@@ -18,7 +18,7 @@ from afflict.events.event import AnyState, Event
 from afflict.events.shared import Began
 from afflict.events.store.bodies import LONG_ENTRY_BYTES
 from afflict.events.store.branches import MAIN, Branches
-from afflict.events.store.log import SNAPSHOT_SPACING, Log
+from afflict.events.store.log import Log
 
 STATE_VERSION = 3
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
@@ -42,7 +42,7 @@ class Loaded(NamedTuple):
 
 def snapshot_is_due(folded_bytes: int, snapshot_bytes: int) -> bool:
     """In a long run of entries. Those of a large state stand further apart, and so cost little."""
-    return folded_bytes > _SNAPSHOT_AFTER_BYTES and folded_bytes > SNAPSHOT_SPACING * snapshot_bytes
+    return folded_bytes > _SNAPSHOT_AFTER_BYTES and folded_bytes > 2 * snapshot_bytes
 
 
 def ruleset_of(log: Log, branches: Branches, find: Callable[[Began], AnyRuleset]) -> AnyRuleset:

@@ -16,8 +16,9 @@ from afflict.events.store.file import LogFile
 from afflict.events.store.marks import Mark, mark_of
 from afflict.events.store.records import LINE_SIZE, Link, Records, Spot
 
-SNAPSHOT_SPACING = 8
+_SNAPSHOT_SPACING = 8
 """Lasting snapshots stand this many times their own size apart, which bounds their share."""
+_RECENT_SNAPSHOTS = 6
 _LONG_LINE, _SPARE_BYTES, _LONGEST_SPARE = 256, 16_000, 200_000
 
 
@@ -157,19 +158,19 @@ class Log(Records):
         self._keep_spares(line)
 
     def _thin_snapshots(self, shape: str, line: int, number: int) -> None:
-        """The two newest keep the present cheap. An older one stays only if it is well spaced."""
+        """The newest keep the recent past cheap. An older one stays only if it is well spaced."""
         start = line * LINE_SIZE
         older = self.query(
             "SELECT id, length(state) FROM snapshots WHERE shape = ? AND id > ? AND id < ?"
-            " ORDER BY id DESC LIMIT 2 OFFSET 1",
-            *(shape, start, start + number),
+            " ORDER BY id DESC LIMIT 2 OFFSET ?",
+            *(shape, start, start + number, _RECENT_SNAPSHOTS - 1),
         )
         if len(older) == 2:
             (key, size), (before, _) = older
             self.query(
                 "DELETE FROM snapshots WHERE id = ?1 AND ?2 >"
                 " (SELECT total(length(body)) FROM records WHERE id > ?3 AND id <= ?1)",
-                *(key, size * SNAPSHOT_SPACING, before),
+                *(key, size * _SNAPSHOT_SPACING, before),
             )
 
     def _keep_spares(self, line: int) -> None:
