@@ -11,7 +11,7 @@ from afflict.events.chain import link
 from afflict.events.errors import DamagedLog
 from afflict.events.shared import Began
 from afflict.events.store import inspection
-from afflict.events.store.bodies import Envelope, read_entry, read_envelope  # noqa: F401
+from afflict.events.store.bodies import read_entry
 from afflict.events.store.branches import JOURNAL_LINE, MAIN, Branch, Branches
 from afflict.events.store.log import Log
 from afflict.events.store.marks import mark_of

@@ -356,6 +356,9 @@ def random_game(ruleset, seed):
     """Gives the campaign after each stretch of play."""
     chance, names = random.Random(seed), ["Ada", "Bo", "Cy", "Di", "Ed"]
     campaign = play_script(f"ruleset {ruleset}\nseed {seed}")
+    campaign.submit(f"add Mule {TRAITS[ruleset].format(place=9)}")
+    campaign.submit("seat Ann Mule")
+    campaign.submit("seal" if seed % 3 else "dice auto")
     for step in range(1, 81):
         a, b, c = chance.sample(names, 3)
         traits = TRAITS[ruleset].format(place=chance.randrange(3))
@@ -372,11 +375,11 @@ def random_game(ruleset, seed):
 @pytest.mark.parametrize("ruleset", ATTACKS)
 @pytest.mark.parametrize("seed", range(15))
 def test_honest_play_with_secrets_is_never_accused(ruleset, seed, tmp_path):
-    kept = None
+    kept, seat = None, "Ann" if seed % 2 else None
     for stretch, campaign in enumerate(random_game(ruleset, seed)):
         path = tmp_path / f"{stretch}.jsonl"
         with path.open("w", encoding="ascii") as out:
-            export(campaign.view(player=True), "jsonl", out)
+            export(campaign.view(player=True, seat=seat), "jsonl", out)
         verdict = verify(path, kept=kept)
         assert (verdict.faults, verdict.caveats) == ((), ())
         kept = path

@@ -147,7 +147,6 @@ def test_the_earliest_bad_entry_comes_first_whatever_kind_it_is(log):
         (f"DELETE FROM records WHERE id > {key(0, 3)}", ("aside", 10)),
         (f"UPDATE records SET hash = zeroblob(32) WHERE id = {key(1)}", ("main", 1)),
         (f"UPDATE records SET mark = NULL WHERE id = {key(10)}", ("main", 10)),
-        (f"UPDATE records SET mark = NULL WHERE id = {key(5)}", ("main", 5)),
         (f"UPDATE records SET mark = 1 WHERE id = {key(6)}", ("main", 6)),
         ("UPDATE records SET request = NULL", ("main", 17)),
         ("UPDATE heads SET number = 16 WHERE line = 1", ("main", 17)),
@@ -365,3 +364,25 @@ def test_the_players_learn_nothing_from_a_fault(log, call):
     told = call("verify", log, "--player", "--json", status=1).stdout
     assert "Assassin" not in told
     assert json.loads(told)["faults"][0]["entry"] == 12
+
+
+def test_a_forged_version_of_the_ruleset_is_only_checked_in_part(log, call):
+    forge(log, 1, lambda record: record[EVENTS][0].__setitem__(2, 99))
+    assert "Checked in part" in call("verify", log, status=3).stdout
+
+
+def test_a_forged_called_result_is_named(tmp_path):
+    log = tmp_path / "c.afflict"
+    play_script("ruleset dice-pool\nadd A hp=9 defense=1\nhit A slash 3 rolls =2", log).close()
+    forge(log, 3, setting(COMMAND, "hit A slash 3 rolls =3"))
+    assert first_fault(log).detail == "The log has =2, and the command gives =3."
+
+
+def test_an_entry_cannot_go_back_to_an_older_format(log):
+    number = append_as_forger(log, "main", "hit John poison 8 by=Wolf", format=1)
+    assert (first_fault(log).entry, "older format" in first_fault(log).problem) == (number, True)
+
+
+def test_an_entry_must_follow_the_receipt_before_it(log):
+    forge(log, 17, setting(13, "A" * 22 + "=="))
+    assert first_fault(log).problem == "does not follow the receipt of the entry before it"

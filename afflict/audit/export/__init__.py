@@ -13,7 +13,6 @@ from afflict.progress import Progress, silent
 from afflict.reading.escaping import harmless
 from afflict.reading.view import View
 from afflict.roster import write_roster
-from afflict.spreadsheets import spreadsheet_cell  # noqa: F401
 
 FORMATS = ("jsonl", "script", "csv", "html", "roster")
 

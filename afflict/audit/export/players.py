@@ -47,7 +47,7 @@ def players_record(view: View, progress: Progress) -> Iterator[str]:
             yield from map(jsonl.in_ascii, _entry_text(record, shown.events))
             advance(1)
     switches = (each for each in history.branches.journal if isinstance(each, Switch))
-    end = jsonl.end(0, view.head) | {
+    end: Record = jsonl.end(0, view.head) | {
         "switches": [wall_time(each.wall_ms) for each in switches],
         "sheets": {} if missing else view.sheets()["characters"],
     }

@@ -72,7 +72,8 @@ class _Check:
 
     def run(self, progress: Progress) -> None:
         """The first pass finds what later entries open and go back to."""
-        secrets, restored = [], []
+        secrets: list[str] = []
+        restored = []
         for line in self._record.entries():
             secrets += opened_secrets(line)
             if line.restores:

@@ -13,7 +13,7 @@ from afflict.events.event import names_a_character
 from afflict.reading.stand_ins import SOMEONE, STAND_INS
 
 _STAND_IN_TAGS = {kind.__struct_config__.tag for kind in STAND_INS}
-_WITHHELD = ("", [], SOMEONE)
+_WITHHELD: tuple[object, ...] = ("", [], SOMEONE)
 _SHORTENED = ("order", "names", "initiative", "traits", "typed")
 """These fields lose parts when someone is hidden, or their numbers become secret."""
 

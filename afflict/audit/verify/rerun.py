@@ -88,7 +88,7 @@ class Rerun(BranchWriter):
         """Once a branch has begun the chain that players check, it must carry it on."""
         previous = self._last_checked
         self._last_checked = replace(stored, hash=digest.hex())
-        if stored.follows or (previous and previous.follows):
+        if stored.format > 1 or stored.follows or (previous and previous.follows):
             follows, salt = link_after(previous)
             if (follows, len(salt)) != (stored.follows, len(stored.salt)):
                 raise Flaw("does not follow the receipt of the entry before it")
