@@ -1,6 +1,6 @@
 """Saying how a stored entry differs from what its command gives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from afflict.audit.verdict import Flaw
@@ -58,7 +58,7 @@ def discrepancy(stored: Entry, decided: Entry) -> Flaw:
 class Comparison(list[Event]):
     """Takes a command's events in a table's place, holds each against the stored, keeps none."""
 
-    def __init__(self, stored: Iterable[Event]) -> None:
+    def __init__(self, stored: Sequence[Event]) -> None:
         self._all_stored = stored
         self._stored = iter(stored)
         self._count = 0
@@ -67,8 +67,8 @@ class Comparison(list[Event]):
         return self._count
 
     def __iter__(self) -> Iterator[Event]:
-        """Marking secret effects goes over the events so far, which the stored ones equal."""
-        return islice(self._all_stored, self._count)
+        """Marking secret effects goes over the events so far. Once all have come, none is kept."""
+        return islice(self._all_stored, self._count if self._count < len(self._all_stored) else 0)
 
     def append(self, event: Event) -> None:
         if encode(stored := next(self._stored, None)) != encode(event):

@@ -225,14 +225,14 @@ def test_a_reader_of_doubles_gets_each_seed_whole():
 
 TABLE = """\
 ruleset dice-pool
-add "Jo ""Fingers"" Dunn" hp=2d8+20 defense=2 group=party attack.knife="pierce 3"
+add "Jo ""Fingers"" Dunn" hp=2d8+20 defense=3 group=party attack.knife="pierce 3"
 add Wolf count=2 hp=2d8+20 defense=1
 add Imp hp=9 defense=1 hidden=yes
 seat Ann party
 seal
 stir "two words"
 clock day 3 08:00
-hit Wolf poison 4 rolls =2; auto
+hit Wolf poison 4 rolls =3; auto
 rename Wolf1 "Old Grey"
 mark "Old Grey" prone for=2 rounds
 say he rolls 6,6 "loaded" dice
@@ -249,7 +249,7 @@ seal
 def test_a_script_carries_quoted_names_renames_and_every_shared_command():
     first = play_script(TABLE)
     script = exported(first, "script")
-    assert "hit Wolf poison 4 rolls =2; " in script
+    assert "hit Wolf poison 4 rolls =3; " in script
     assert list(first.sheets()["characters"])[:2] == ['Jo "Fingers" Dunn', "Old Grey"]
     assert play_script(script).sheets() == first.sheets()
 
@@ -268,8 +268,8 @@ def test_a_seat_gets_its_own_whispers_and_no_others(format):
 def test_a_called_result_is_shown_as_called():
     campaign = play_script(TABLE)
     row = next(row for row in rows(exported(campaign, "csv")) if row["type"] == "contest")
-    assert (row["dice"], row["thrown"]) == ("'=2", "called")
-    assert '"typed":{"result":2,"pools":[4,1]}' in exported(campaign, "jsonl")
+    assert (row["dice"], row["thrown"]) == ("'=3", "called")
+    assert '"typed":{"result":3,"pools":[4,1]}' in exported(campaign, "jsonl")
 
 
 def test_the_report_gives_the_time_of_day():
@@ -277,7 +277,7 @@ def test_the_report_gives_the_time_of_day():
 
 
 def test_a_roster_loads_into_another_campaign(call):
-    play_script('ruleset dice-pool\nadd "Zoë, the Bold" hp=7 defense=2', "a.afflict").close()
+    play_script('ruleset dice-pool\nadd "Zoë, the Bold" hp=7 defense=3', "a.afflict").close()
     call("export", "a.afflict", "--format", "roster", "-o", "party.csv")
     call("do", "b.afflict", "ruleset dice-pool")
     call("load", "b.afflict", "party.csv")

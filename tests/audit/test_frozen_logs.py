@@ -61,15 +61,17 @@ def test_no_stored_shape_has_changed(frozen):
     with Campaign.open(log, read_only=True) as campaign:
         shapes = stored_shapes(campaign.ruleset)
     for tag, shape in expected["shapes"].items():
-        assert still_reads(shape, shapes[tag], grows=tag == "(entry)"), "see docs/log-format.md"
+        assert still_reads(shape, shapes[tag], tag), "see docs/log-format.md"
 
 
-def still_reads(old, new, *, grows):
-    """An entry may gain fields before its hash, and a roll may hold a called result."""
+def still_reads(old, new, tag):
+    """An entry or a journal record may gain fields, and a roll may hold a called result."""
     called = "\"typed: Union[VarTuple[Bool], ['result: Int', 'pools: VarTuple[Int]']]\""
     new = [each.replace("\\", "").replace(called, "'typed: VarTuple[Bool]'") for each in new]
     old = [each.replace("\\", "") for each in old]
-    return old == (new[: len(old) - 1] + new[-1:] if grows else new)
+    if tag == "(entry)":
+        return old == new[: len(old) - 1] + new[-1:]
+    return old == (new[: len(old)] if tag in ("(branch)", "(switch)") else new)
 
 
 @pytest.mark.parametrize("name", RULESETS)

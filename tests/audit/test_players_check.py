@@ -323,7 +323,7 @@ def test_no_example_is_accused(script):
 TRAITS = {
     "dice-pool": "hp=40 defense=2 at={place},0",
     "lur-asko": "injury_factor=10",
-    "d20": "hp=40 con=1",
+    "d20": "hp=40 save.con=1",
 }
 SHARED = [
     *("wait 7s", "wait 2d", "wait 1d4 hours stop=yes", "next", "next 3", "next up", "end"),
@@ -383,3 +383,4 @@ def test_honest_play_with_secrets_is_never_accused(ruleset, seed, tmp_path):
         verdict = verify(path, kept=kept)
         assert (verdict.faults, verdict.caveats) == ((), ())
         kept = path
+    assert sum(len(entry.events) for entry in campaign.entries()) > 70
