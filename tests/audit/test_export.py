@@ -241,7 +241,7 @@ remind "feed the mule" in=1h
 set Wolf2 hp=-3
 wait 1d4 hours
 combat party "Old Grey"
-hit Wolf2 knife by=party
+hit Wolf2 knife by="Jo ""Fingers"" Dunn"
 seal
 """
 

@@ -71,7 +71,7 @@ def test_every_output_holds_all_of_it(log, call):
     tags = [event[0] for event in stored(log, WAIT)[EVENTS]]
     listed = json.loads(call("log", log, "--json").stdout.splitlines()[-1])
     assert [event["type"] for event in listed["events"]] == tags
-    rows = csv.DictReader(io.StringIO(call("export", log, "--format", "csv").stdout))
+    rows = csv.DictReader(io.StringIO(call("export", log, "--format", "csv").stdout[1:]))
     assert [row["type"] for row in rows if row["entry"] == str(WAIT)] == tags
     call("export", log, "-o", "all.jsonl")
     call("import", "all.jsonl", "again.afflict")

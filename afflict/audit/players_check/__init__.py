@@ -145,7 +145,7 @@ class _Check:
             self.faults.append(Fault(f"the sheet of {names} does not follow from the results"))
         if results.unexplained:
             self._caveats.append(
-                "Only something hidden could explain the results of entry "
+                "Only something hidden could explain the results or the sheets at entry "
                 f"{listed(results.unexplained[:_MOST_NAMED])}; ask the GM."
             )
         self._findings.append(

@@ -81,7 +81,12 @@ class ResultCheck:
         self._note_what_is_trusted(line, events)
         if line.restores:
             self._restore(line.restores)
-        if self._anything_hidden and events and not _keeps_time(events[0]):
+        if (
+            self._anything_hidden
+            and self._game.state.combat
+            and events
+            and not _keeps_time(events[0])
+        ):
             # A hidden fighter's turn may have moved the clock unseen.
             self._game.state.time_ms = events[0].time_ms
         lockstep = Lockstep(events, self._ruleset.secrecy)
@@ -135,6 +140,7 @@ class ResultCheck:
         if (
             lockstep.looked_around
             or any(map(_keeps_time, events))
+            or (due and shown and due.time_ms != shown.time_ms)
             or any(self._serial_of(event) in self._ailing_in_secret for event in events)
             or any(map(self._is_veiled, (*events, *lockstep.shown)))
         ):
@@ -230,19 +236,21 @@ class ResultCheck:
             self._trust.note(Matter.OUT_OF_TURN, line.entry)
 
     def wrong_sheets(self, sheets: dict[str, Record]) -> list[str]:
-        """Those whose last sheet is not what the results add up to."""
+        """Those whose last sheet is not what the results add up to, whatever is hidden."""
         state = self._game.state
-        return [
-            name
-            for name in {**state.characters, **sheets}
-            if name not in state.characters
-            or (
-                self.in_sight(name)
-                and not same(
-                    sheet_of(self._ruleset, state.characters[name], state), sheets.get(name)
-                )
+        wrong = [name for name in sheets if name not in state.characters]
+        for name in filter(self.in_sight, state.characters):
+            due, shown = (
+                sheet_of(self._ruleset, state.characters[name], state),
+                sheets.get(name, {}),
             )
-        ]
+            keys = [key for key in due if not same(due[key], shown.get(key))]
+            # A secret effect may leave a list otherwise, but every change of a number is noticed.
+            if any(type(due[key]) is int or not self._anything_hidden for key in keys):
+                wrong.append(name)
+            elif keys:
+                self._leave_unexplained()
+        return wrong
 
 
 def _keeps_time(event: Event) -> bool:
