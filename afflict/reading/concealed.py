@@ -127,14 +127,19 @@ class _UndoneRuns:
     def __init__(self, history: History, head: int) -> None:
         self._spans = history.spans_in_effect(head)
         self._firsts, self._lasts = [head + 1], [head]
+        self._standing = 1, 0
 
     def around(self, number: int) -> range | None:
         while self._firsts[-1] > number:
             first, last = next(self._spans, (0, 0))
             self._firsts.append(first)
             self._lasts.append(last)
+        low, high = self._standing
+        if low <= number <= high:
+            return None
         place = bisect_left(self._firsts, -number, key=neg)
         if place == 0 or number <= self._lasts[place]:
+            self._standing = self._firsts[place], self._lasts[place]
             return None
         return range(self._lasts[place] + 1, self._firsts[place - 1])
 
@@ -157,6 +162,7 @@ class Concealed:
             theirs = _Stretches.at_head(other, end, seat)
             self._branches += [theirs, self._counterparts(state, theirs, other)]
         self._latest = now = _Standing(self._branches, head + 1)
+        self._last: ConcealedAt | None = None
         self._undone = _UndoneRuns(history, head)
         tenures = state.secrets.tenures
         self._in_effect = {state.entry, *(each[0].first for each in tenures.values())}
@@ -213,6 +219,12 @@ class Concealed:
         return ConcealedAt(self, self._head + 1, None)
 
     def at(self, number: int) -> "ConcealedAt":
+        last = self._last  # An entry and the state after it are asked for one after the other.
+        if last is None or last.number != number:
+            last = self._last = self._at(number)
+        return last
+
+    def _at(self, number: int) -> "ConcealedAt":
         if number not in self._in_effect and (run := self._undone.around(number)):
             if number not in self._undone_names:
                 self._undone_names = self._name_the_undone(self._history.entries(run[0], run[-1]))
@@ -262,7 +274,7 @@ class ConcealedAt:
     def __init__(
         self, branch: Concealed, number: int, undone_names: dict[str, Concealment] | None
     ) -> None:
-        self.branch, self._number = branch, number
+        self.branch, self.number = branch, number
         self._undone = undone_names is not None
         self._undone_names = undone_names or {}
         standing = branch.standing(number)
@@ -278,7 +290,7 @@ class ConcealedAt:
     def keeps_effects(self, name: str) -> bool:
         """Whether someone's secret effects here are still unrevealed. Undone ones always are."""
         after = self.of(name).effects_after
-        return self._undone or (after is not None and self._number > after)
+        return self._undone or (after is not None and self.number > after)
 
 
 def _played_by(state: AnyState, seat: str | None) -> Sequence[str]:

@@ -106,11 +106,12 @@ class _PlayersProjection(Projection):
     def _of_branch(self, entry: Entry) -> Projection:
         """An entry's number means something only on a branch that has the entry."""
         history, name = self._history, entry.branch
-        if entry.number <= self._head and history.writer_of(entry.number).name == name:
+        ours = name == history.branch.name
+        if entry.number <= self._head and (ours or history.writer_of(entry.number).name == name):
             return self
-        if name == history.branch.name and entry.number > history.head == self._head:
+        if ours and entry.number > history.head == self._head:
             return self
-        if name not in self._elsewhere or name == history.branch.name:
+        if name not in self._elsewhere or ours:
             audience, other = Audience(seat=self._seat), history.on(name)
             self._elsewhere[name] = projection_for(audience, other, history, *self._others)
         return self._elsewhere[name]
@@ -150,7 +151,7 @@ class _PlayersProjection(Projection):
         return StateFilter(self._ruleset, self._concealed, state, within).character(who)
 
     def branch(self, name: str) -> str:
-        return branch_label(self._history.branches[name])
+        return name if name == MAIN else branch_label(self._history.branches[name])
 
     def branch_named(self, shown: str) -> str:
         names = (each.name for each in self._history.branches)

@@ -52,8 +52,7 @@ def shown_command(
         return UNSEEN
     read = _read if len(entry.command) < _LONGEST_REMEMBERED else _read.__wrapped__
     verb, words, has_rolls, label = read(ruleset, entry.command)
-    attacks = verb in ("hit", ruleset.attack, *ruleset.other_attacks)
-    if label and not (attacks and label in events.concealed.branch.attacks):
+    if label and not (_is_an_attack(ruleset, verb) and label in events.concealed.branch.attacks):
         words = words[0], _Word(_CUT)  # A preset's name gives much away: `add Innkeeper vampire`.
     visible = _visible_words(words, events) if words else []
     if visible is None:
@@ -61,6 +60,10 @@ def shown_command(
     if has_rolls and _CUT not in visible and (typed := _typed_rolls(shown)):
         visible += ["rolls", typed]
     return " ".join([verb, *visible])
+
+
+def _is_an_attack(ruleset: AnyRuleset, verb: str) -> bool:
+    return verb in ("hit", ruleset.attack, *ruleset.other_attacks)
 
 
 @lru_cache(maxsize=4096)

@@ -66,10 +66,10 @@ class StateFilter:
         kept = self._concealed.of(who.name)
         if kept.hidden:
             return None
-        unknown = [mark for mark in self._marks if mark.who == who.name]
         effects = self._state.secrets.effects.get(who.name)
-        if (effects or unknown) and self._concealed.keeps_effects(who.name):
-            who = without_effects(self._ruleset, who, *filter(None, [effects]), *unknown)
+        if (effects or self._marks) and self._concealed.keeps_effects(who.name):
+            marks = (mark for mark in self._marks if mark.who == who.name)
+            who = without_effects(self._ruleset, who, *filter(None, [effects]), *marks)
         who = self._without_hidden_names(who)
         return without_numbers(self._ruleset, who, self._state.settings) if kept.secret else who
 
@@ -84,7 +84,9 @@ class StateFilter:
                 if len(seen) < len(value):
                     changes[field] = type(value)(seen)
         cover_timer = self._ruleset.secrecy.cover_timer
-        if any(map(cover_timer, who.timers)):  # It outlasts a reveal, and then does nothing.
+        if who.timers and any(
+            map(cover_timer, who.timers)
+        ):  # It outlasts a reveal, and then does nothing.
             changes["timers"] = {k: each for k, each in who.timers.items() if not cover_timer(k)}
         if who.marks and (hidden := {mark.of for mark in who.marks.values() if hides(mark.of)}):
             waits = set(map(waiting_for, hidden))
