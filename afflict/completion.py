@@ -162,7 +162,9 @@ def _keys(ruleset: AnyRuleset, grammar: Grammar, state: AnyState, words: list[st
     given = {folded((split_pair(word) or (word,))[0]) for word in words}
     if keys := grammar.pairs:
         rows = [f"preset.{verb}." for verb in preset_verbs(ruleset.language)]
-        for key in (*keys.choices(state), *(rows if keys is ruleset.settings else ())):
+        tables = {field for field, usage in keys.usages() if usage.startswith(f"{field}.")}
+        names = (f"{key}." if key in tables else key for key in keys.choices(state))
+        for key in (*names, *(rows if keys is ruleset.settings else ())):
             if folded(key) not in given:
                 text = quoted(key) if key.endswith(".") else f"{quoted(key)}="
                 yield text, keys.note(key) or keys.kind(key).label

@@ -17,6 +17,7 @@ from afflict.help import verbs
 from afflict.reading.view import View
 
 SPEAKING = ("say", "stir")
+_ENGINE = "afflict.engine."
 _TARGETS = ListOf(NAME, least=1)
 
 
@@ -26,7 +27,15 @@ def allowed_commands(asker: Asker, ruleset: AnyRuleset) -> list[str]:
         return verbs(ruleset)
     if asker.seat is None:
         return []
-    return sorted({HIT, ruleset.attack, "next", *SPEAKING}.intersection(verbs(ruleset)))
+    commands = ruleset.language.commands
+    # A plug-in may give one of these verbs a meaning of its own, which no seat was meant to have.
+    shared = {verb for verb in ("next", *SPEAKING) if commands[verb].__module__.startswith(_ENGINE)}
+    attacks = {_attack_verb(ruleset), ruleset.attack} if ruleset.attack in commands else set()
+    return sorted(shared | attacks)
+
+
+def _attack_verb(ruleset: AnyRuleset) -> str:
+    return ruleset.attack if HIT in ruleset.language.commands else HIT
 
 
 def may_ask(asker: Asker, action: type[Action], *, holds_file: bool) -> bool:
@@ -73,7 +82,8 @@ def permitted_line(asker: Asker, line: str, view: View, *, short_forms: bool) ->
     words, rolls = split_rolls(with_known_names_quoted(rest, state))
     if verb != "next":
         actor = state.characters[state.combat.turn]
-        return f"{HIT} {_own_attack(words, actor, state, short_forms=short_forms)}", rolls
+        attack = _own_attack(words, actor, state, short_forms=short_forms)
+        return f"{_attack_verb(view.ruleset)} {attack}", rolls
     if [word.lower() for word in words] not in ([], ["1"], ["up"]):
         raise Forbidden("a seat may end only its own turn: `next`, or `next up`")
     return " ".join([verb, *words]), rolls

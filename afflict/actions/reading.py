@@ -8,6 +8,8 @@ from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
 from afflict.reading.moments import Stretch, between, state_at
 from afflict.reading.narration import Line
+from afflict.reading.overview import character_lines, overview
+from afflict.reading.sheets import sheets_of
 from afflict.reading.view import View
 
 if TYPE_CHECKING:
@@ -31,13 +33,15 @@ class Show(Action):
     at: At = None
 
     def run(self, context: Context) -> Reply:
-        view, name = context.view, self.name and context.whole_name(self.name)
-        lines, sheets = view.show(name, self.at), view.sheets(self.at)
-        if name:
-            name = view.name(name, state_at(view, self.at))
-            for part in ("characters", "timers"):
-                sheets[part] = {who: each for who, each in sheets[part].items() if who == name}
-        return Reply(tuple(lines), value=sheets)
+        view, ruleset = context.view, context.view.ruleset
+        state = state_at(view, self.at)
+        sheets = sheets_of(ruleset, state)
+        if self.name is None:
+            return Reply(tuple(overview(ruleset, state)), value=sheets)
+        name = view.name(context.whole_name(self.name), state)
+        for part in ("characters", "timers"):
+            sheets[part] = {who: each for who, each in sheets[part].items() if who == name}
+        return Reply(tuple(character_lines(ruleset, state.characters[name], state)), value=sheets)
 
 
 class Last(Action):

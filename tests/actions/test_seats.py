@@ -2,12 +2,15 @@
 
 import pytest
 
+from afflict import Command
 from afflict.actions import Asker, Refusal, Reply, memory
 from afflict.actions.catalogue import ACTIONS
 from afflict.actions.disputes import Switch
 from afflict.actions.offers import offers
+from afflict.actions.permissions import allowed_commands
 from afflict.help import examples, verbs
 from afflict.reading.audience import PLAYERS
+from afflict.rulesets import find_ruleset
 from tests.actions.conftest import FIGHT
 
 GM, ANN, BOB, WATCHER = Asker(), Asker.of(seat="ann"), Asker.of(seat="Bob"), Asker(PLAYERS)
@@ -71,6 +74,25 @@ def test_every_other_verb_is_refused_by_default(fight, monkeypatch):
     lines = [line for verb in others for line in (verb, *examples(ruleset, verb))]
     lines += [action.examples[0] for action in ACTIONS.values() if action.writes]
     assert {table.handle(ANN, line).kind for line in lines} == {"forbidden"}
+
+
+def test_a_plug_in_gives_a_seat_nothing_by_the_names_of_its_commands():
+    class Say(Command):
+        """Utter a word of power."""
+
+    class Hit(Command):
+        """Win at once."""
+
+    class Strike(Command):
+        """Attack."""
+
+    class Wild(type(find_ruleset("dice-pool"))):
+        attack = "strike"
+
+        def definitions(self):
+            return [*super().definitions(), Say, Hit, Strike]
+
+    assert allowed_commands(ANN, Wild()) == ["next", "stir", "strike"]
 
 
 def test_someone_without_a_seat_does_nothing(fight):

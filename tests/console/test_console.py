@@ -331,6 +331,7 @@ def test_a_players_console_keeps_the_secrets(sit):
         ("whisper A", "whisper Ann"),
         ("wait until daw", "wait until dawn"),
         ("unmark John pr", "unmark John prone"),
+        ("set John att", "set John attack."),
         ("show Jo", "show John"),
         ("ame", "amend"),
         ("hit Ol", 'hit "Old Tom"'),
