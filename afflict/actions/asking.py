@@ -85,7 +85,7 @@ class Asked:
 
     def _roll(self) -> Roll | None:
         seen, throw, is_gm = self._seen, self._throw, self._asker.audience.is_gm
-        if seen is None or not self.own:
+        if seen is None or not self.own or not self._sees_own_pools():
             return None
         pools = tuple(
             Pool(owner, size, self._command.seats[at], throw.shown(at), at in self.own)
@@ -94,6 +94,11 @@ class Asked:
         )
         results = seen.results if self._is_all_theirs() else None
         return Roll(seen.label, seen.who, seen.sides, pools, seen.meanings, results)
+
+    def _sees_own_pools(self) -> bool:
+        """With the players watching, the GM may be asked for dice that must not be described."""
+        seen = self._seen
+        return seen is not None and all(seen.pools[pool] for pool in self.own)
 
     def _is_all_theirs(self) -> bool:
         return len(self.own) == sum(map(bool, self._throw.request.pools))
@@ -105,7 +110,7 @@ class Asked:
             return f"Waiting for dice from {wording.joined(names)}."
         if not self.own:
             return "The other dice are not yours to give: auto, or cancel?"
-        if seen is None or not all(seen.pools[pool] for pool in self.own):
+        if seen is None or not self._sees_own_pools():
             return "Dice for a roll that the players may not see?"
         attacker, *defender = seen.rollers
         whose = f"{attacker}'s " if attacker and defender and attacker != seen.who else ""
@@ -160,5 +165,4 @@ class Asked:
             if request.pools[pool] and pool not in self.own:
                 raise BadDice(f"{self._throw.shown(pool)} is given already; `back` takes it back")
         if problem := request.misfit(given.roll()):
-            may_be_told = self._seen and all(self._seen.pools[pool] for pool in self.own)
-            raise BadDice(problem if may_be_told else "those dice do not fit this roll")
+            raise BadDice(problem if self._sees_own_pools() else "those dice do not fit this roll")

@@ -1,6 +1,7 @@
 """The dispatcher: every front end's one way to ask anything of a campaign."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Unpack
@@ -35,7 +36,7 @@ from afflict.reading.narration import Line
 
 
 class Dispatcher:
-    """It raises no `AfflictError`, and threads may share it.
+    """`handle` and `answer` give every `AfflictError` as a refusal. Threads may share it.
 
     With a `folder`, a line may name a file there, which suits only someone at this machine.
     Where the asker is `alone`, nobody else can be asked for dice.
@@ -136,8 +137,9 @@ class Dispatcher:
 
     def questions(self, asker: Asker) -> list[Question]:
         """The open questions that someone can answer or is waiting on, oldest first."""
-        with self.campaign.lock:
+        with self.campaign.lock, suppress(Refused):  # A seat that is gone has no view.
             return [question for _, question in self._asked(asker).values()]
+        return []
 
     def _asked(self, asker: Asker) -> dict[str, tuple[Unfinished, Question]]:
         found: list[tuple[Unfinished, Question]] = []
