@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Malformed, shortened, unknown
+from afflict.engine.language.words import tidy, unquoted
 from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.entry import Entry
 from afflict.events.event import Event, character_fields, names_in
@@ -76,7 +77,9 @@ class Listing:
 
     def _tenures_of(self, typed: str) -> list[Tenure]:
         """The names of one character: the last in sight to have this one, by the range's end."""
-        view, name = self._view, self._view.name(typed)
+        view, present = self._view, self._view.state()
+        key = folded(unquoted(tidy(typed)))
+        name = present.names.get(key) or present.renamed.get(key) or view.name(typed)
         for last in dict.fromkeys((self.stretch.end.entry, view.head)):
             for tenures in _bearers(view.history, name, last):
                 shown = view.projection.entry(view.history.entry(tenures[0].first)).events

@@ -1,10 +1,10 @@
-"""Carrying a name that is corrected in an `add` through the commands that follow."""
+"""Carrying a name that is corrected in an `add` or a `rename` through the commands that follow."""
 
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from afflict.engine.cast import Add
+from afflict.engine.cast import Add, Rename
 from afflict.engine.language.parser import Language, Parsed
 from afflict.engine.language.refusals import Refused
 from afflict.engine.language.words import quoted, split_words, unquoted
@@ -23,10 +23,13 @@ class CorrectedNames:
         """By folded old name. The stem of a batch, which is a group's name, is among them."""
 
     def correct(self, old_line: str, line: str, state: AnyState, *, keep_dice: bool) -> str:
-        """Note a line that replaces another. An `add` under a new name keeps its seeded dice."""
-        if old_line.partition(" ")[0] != Add.verb:
-            return line
-        old, new = self._language.parse(old_line, state).command, self._language.parse(line, state)
+        """Note the amended line, and any that it replaces. An `add` keeps its seeded dice."""
+        names_someone = old_line.partition(" ")[0] in (Add.verb, Rename.verb)
+        old = self._language.parse(old_line, state).command if names_someone else None
+        new = self._language.parse(line, state)
+        if isinstance(new.command, Rename):
+            was = old.name if isinstance(old, Rename) and old.who == new.command.who else None
+            self._new[folded(was or new.command.who)] = new.command.name
         if not isinstance(old, Add) or not isinstance(new.command, Add):
             return line
         if folded(old.name) == folded(new.command.name):

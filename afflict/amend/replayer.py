@@ -88,10 +88,9 @@ class Replayer:
         step = self._steps.later(replaced) if replaced else Step(line, 0, self._branch.author)
         if replaced and replaced.number == 1 and isinstance(began := replaced.events[0], Began):
             keep_definitions(self._parent.ruleset, began, self.writer.state)
-        elif replaced:
-            has_dice = bool(self._rolls.seeded or self._rolls.typed)
-            state = self.writer.state
-            line = self._names.correct(replaced.command, line, state, keep_dice=has_dice)
+        old_line = replaced.command if replaced else ""
+        has_dice = bool(self._rolls.seeded or self._rolls.typed)
+        line = self._names.correct(old_line, line, self.writer.state, keep_dice=has_dice)
         return self._append(self._rewritten(step, line))
 
     def play_later(self, old: Entry, taken: Container[Identity]) -> Entry | None:

@@ -1,6 +1,8 @@
 """`why`: how a value on a sheet came to be, and what did not happen to it."""
 
+from afflict.engine.language.words import tidy, unquoted
 from afflict.engine.sheets import read_key
+from afflict.events.event import AnyState
 from afflict.events.wording import folded
 from afflict.reading.moments import At, locate, seen_state, true_state
 from afflict.reading.sheets import require_numbers, sheet_of
@@ -20,7 +22,7 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
     ruleset, moment = view.ruleset, locate(view, at)
     whole = true_state(view.history, moment)
     state = seen_state(view, moment, whole)
-    who = state.characters[view.name(name, state)]
+    who = state.characters[_name_at(view, name, moment.entry, state)]
     if folded(key) != "marks":
         require_numbers(who)
     key, value = read_key(ruleset, sheet_of(ruleset, who, state), key)
@@ -59,3 +61,19 @@ def why(view: View, name: str, key: str, *, at: At = None, everything: bool = Fa
         when=timing.when(moment.entry, whole.time_ms),
         complete=not search.gaps and not story.shortened,
     )
+
+
+def _name_at(view: View, typed: str, number: int, state: AnyState) -> str:
+    """Whoever has a name in a state. Failing that, whoever had it before or has it at the head."""
+    key = folded(unquoted(tidy(typed)))
+    if state.names.get(key) in state.characters:
+        return state.names[key]
+    if state.renamed.get(key) in state.characters:
+        return state.renamed[key]
+    present = view.history.state_at(view.head)
+    seen = view.projection.glimpse(present)
+    if (name := seen.names.get(key, "")) in seen.characters:
+        names = [each.name for each in present.secrets.tenures[name] if each.first <= number]
+        if names and names[-1] in state.characters:
+            return names[-1]
+    return view.name(typed, state)

@@ -81,3 +81,24 @@ def test_a_corrected_name_is_the_only_difference():
     difference = amend(campaign, 2, "add John hp=90 defense=1").difference
     assert [each.a.entry for each in difference.changes] == [2]
     assert values(difference) == [("John", "name", "Jon", "John")]
+
+
+RENAMED = "ruleset dice-pool\nadd Jon hp=9\ndamage Jon 1\nrename Jon Jhon\ndamage Jhon 2"
+
+
+@pytest.mark.parametrize("player", [False, True])
+def test_someone_is_found_by_either_name_at_any_moment(player):
+    campaign = play_script(RENAMED)
+    view = campaign.view(player=player)
+    for name in ("Jon", "Jhon"):
+        assert (why(view, name, "hp", at=3).value, why(view, name, "hp").value) == (8, 6)
+        assert listed(campaign, name, player) == [2, 3, 4, 5]
+
+
+def test_a_rename_that_is_corrected_or_inserted_carries_through():
+    campaign = play_script(RENAMED)
+    amend(campaign, 4, "rename Jon John", name="corrected")
+    amend(campaign, 3, "rename Jon Jo", insert=True, name="inserted")
+    assert campaign.history.on("corrected").entry(5).command == "damage John 2"
+    commands = [entry.command for entry in campaign.history.on("inserted").entries(4)]
+    assert commands == ["damage Jo 1", "rename Jo Jhon", "damage Jhon 2"]
