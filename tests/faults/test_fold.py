@@ -3,9 +3,12 @@
 import random
 
 import pytest
+from forgery import sql
 
-from afflict import Campaign, RollNeeded
+from afflict import Campaign, RollNeeded, play_script
+from afflict.audit.verify import verify
 from afflict.branching import branch, switch
+from afflict.engine.history import reader
 from afflict.engine.history.fold import copy_state
 from afflict.engine.history.reader import History
 
@@ -81,3 +84,33 @@ def test_a_command_that_stops_half_way_changes_nothing():
             campaign.submit("hit Ann,Bob blunt 1 rolls 6 vs none")
         campaign.submit("damage Ann 1")
         assert campaign.sheets()["characters"]["Ann"]["hp"] == 900 - turn
+
+
+@pytest.fixture
+def folded(monkeypatch):
+    """The numbers of the entries that were folded."""
+    numbers, fold = [], reader.fold
+    monkeypatch.setattr(
+        reader, "fold", lambda entry, state: numbers.append(entry.number) or fold(entry, state)
+    )
+    return numbers
+
+
+@pytest.mark.parametrize("snapshots", ["kept", "of an earlier release"])
+def test_the_present_of_a_long_log_takes_little_folding(tmp_path, folded, snapshots):
+    path, round_ = tmp_path / "c.afflict", ["damage Ann 1"] * 33 + ["undo"]
+    play_script(["ruleset dice-pool", "add Ann hp=100000", *round_ * 150], path).close()
+    if snapshots != "kept":
+        sql(path, "UPDATE snapshots SET shape = '1/1'")
+    with Campaign.open(path) as campaign:
+        campaign.submit("damage Ann 1")
+    folded.clear()
+    with Campaign.open(path) as campaign:
+        campaign.submit("undo")
+        campaign.submit("undo")
+        campaign.check(f"expect Ann hp={100_000 - 32 * 150 + 1}")
+        assert (
+            campaign.view().sheets(at=2 + 34 * 70)["characters"]["Ann"]["hp"] == 100_000 - 32 * 70
+        )
+    assert 0 < len(folded) < 1500
+    assert verify(path).sound

@@ -11,13 +11,15 @@ from soak.simulator import simulate
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_random_games_keep_every_invariant_and_use_every_command(ruleset):
-    tally = Counter()
-    for seed in range(RULESETS.index(ruleset), 16, len(RULESETS)):
-        simulate(seed, tally)
     verbs = set(find_ruleset(ruleset).language.commands) - {"ruleset"}
-    assert {verb for verb in verbs if not tally[f"verb {verb}"]} == set()
-    for step in ("refused", "reopen", "branch", "switch", "amends made", "export_and_import"):
-        assert tally[step], step
+    wanted = {f"verb {verb}" for verb in verbs}
+    wanted |= {"refused", "reopen", "branch", "switch", "amends made", "export_and_import"}
+    tally = Counter()
+    for game in range(25):
+        simulate(RULESETS.index(ruleset) + game * len(RULESETS), tally)
+        if game >= 4 and wanted <= set(tally):
+            break
+    assert wanted - set(tally) == set()
 
 
 def test_a_stack_rolled_twice_is_caught_and_its_seed_is_printed(monkeypatch):

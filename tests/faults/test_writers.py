@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -44,3 +45,20 @@ def test_a_writer_gives_up_at_last_and_a_reader_never_waits(log, monkeypatch):
             with pytest.raises(LogError, match="held by another writer"):
                 other.submit("damage John 2")
         assert other.submit("damage John 2").number == 5
+
+
+def test_threads_may_read_a_campaign_while_another_writes(log):
+    def read():
+        for _ in range(60):
+            numbers = [entry.number for entry in campaign.entries()]
+            assert numbers == list(range(1, len(numbers) + 1))
+
+    with Campaign.open(log) as campaign, ThreadPoolExecutor(2) as pool:
+        readers = [pool.submit(read) for _ in range(2)]
+        for _ in range(20):
+            with campaign.batch():
+                campaign.submit("note one")
+                campaign.submit("note two")
+        for each in readers:
+            each.result()
+        assert len(list(campaign.entries())) == 43
