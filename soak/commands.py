@@ -1,4 +1,4 @@
-"""Random commands for the two built-in rulesets. Most are allowed, and the rest are refused."""
+"""Random commands for the built-in rulesets. Most are allowed, and the rest are refused."""
 
 import re
 from random import Random
@@ -88,6 +88,18 @@ _TEMPLATES: dict[str, dict[str, float]] = {
         "kill {who}": 1,
         "revive {who}": 3,
     },
+    "d20": {
+        "add {new} hp=({many}|4d8+2) [{trait}] [{trait}] [count={few}]": 5,
+        "(expose|expose|hit) {group} {affliction} [dc=(5|25)] [advantage] [save=no] [secret=yes]": 18,
+        "ongoing {group} {few}d6 (fire|acid) [save=con dc=12] [for={time}]": 4,
+        "damage {group} ({small}|2d6) [(fire|psychic)]": 4,
+        "heal {group} ({many}|2d4+2)": 6,
+        "cure {who} {affliction}": 5,
+        "wake {who}": 3,
+        "rest {group} [days={few}]": 3,
+        "kill {who}": 1,
+        "revive {who}": 3,
+    },
 }
 
 _WORDS = {
@@ -120,6 +132,13 @@ _RULESET_WORDS = {
         "|species.viper={many}%|statuses.{type}.{few}=(weakened|breathless|paralyzed|none)"
         "|spoils_at.{type}={few}|price={many}|coat_die=(4|20)|coating_lasts={time}"
         "|keep_margin={small}|mishap_margin={few}|mishap_points={many})",
+    },
+    "d20": {
+        "trait": "(max_hp={many}|save.con=(-3|0|9)|exhaustion={small}|resist=(poison|fire|none)"
+        "|vulnerable=fire|immune=(poisoned|acid|none)|advantage=poison|hidden=(yes|no))",
+        "setting": "round_length=({few}|10)s",
+        "affliction": "(assassins-blood|burnt-othur-fumes|crawler-mucus|essence-of-ether|torpor"
+        "|midnight-tears|pale-tincture|spiders-sting|sewer-plague|cackle-fever|burning|dehydration)",
     },
 }
 
@@ -164,7 +183,7 @@ class Commands:
         carried = [
             (who.name, item.name)
             for who in state.characters.values()
-            for item in who.items.values()
+            for item in getattr(who, "items", {}).values()
         ]
         owner, item = random.choice(carried or [("Nobody", "nothing")])
         group = random.sample(names, random.randint(1, min(len(names), 4)))
@@ -174,6 +193,8 @@ class Commands:
     def throw(self, roll: RollRequest) -> str:
         """Dice that fit a roll, as they would be typed."""
         random = self._random
+        if roll.results and random.random() < 0.2:
+            return f"={random.randint(*roll.results)}"
         pools = (
             ",".join(str(random.randint(1, roll.sides)) for _ in range(size)) or "none"
             for size in roll.pools

@@ -78,8 +78,12 @@ def _check_order(state: AnyState) -> None:
     assert not combat or combat.order[combat.place] == combat.turn, "it is nobody's turn"
 
 
-def _check_fighter(who: Any, state: AnyState) -> None:
+def _check_hit_points(who: Any, state: AnyState) -> None:
     assert 0 <= who.hp <= who.max_hp, f"{who.name} has {who.hp} of {who.max_hp} hit points"
+
+
+def _check_fighter(who: Any, state: AnyState) -> None:
+    _check_hit_points(who, state)
     assert who.down == (who.hp == 0), f"{who.name} is down or up at the wrong time"
     for number, stack in who.stacks.items():
         assert stack.dice > 0, f"{who.name} has an empty stack"
@@ -98,4 +102,8 @@ def _check_creature(who: Any, state: AnyState) -> None:
         assert halves or not points, f"{who.name}'s Type {type_} will never wear off"
 
 
-_CHECK_CHARACTER = {"dice-pool": _check_fighter, "lur-asko": _check_creature}
+_CHECK_CHARACTER = {
+    "dice-pool": _check_fighter,
+    "lur-asko": _check_creature,
+    "d20": _check_hit_points,
+}

@@ -31,7 +31,7 @@ def test_a_stack_rolled_twice_is_caught_and_its_seed_is_printed(monkeypatch):
 
     monkeypatch.setattr(StackKept, "reduce", forgets_the_round)
     with pytest.raises(AssertionError, match="rolled twice") as failure:
-        for seed in range(0, 100, 2):
+        for seed in range(0, 150, len(RULESETS)):
             simulate(seed, Counter())
     assert f"--seed {seed} --games 1" in failure.value.__notes__[-1]
     with pytest.raises(AssertionError, match="rolled twice"):
