@@ -43,6 +43,10 @@ class Secrecy(Generic[CharacterT]):
         """
         return None if is_shared(type(event)) else "effect"
 
+    def begins(self, event: Event) -> bool:
+        """Whether an event starts its effect, and does not act on one that was there before."""
+        return True
+
     def lasts(self, character: CharacterT, effect: str) -> bool:
         """Whether a secret effect is still on someone."""
         return True

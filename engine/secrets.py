@@ -8,7 +8,6 @@ from msgspec import Struct, structs
 from afflict.engine.language.command import Command
 from afflict.engine.language.kinds import Targets
 from afflict.engine.rule import Rule, Source
-from afflict.engine.secrecy import Secrecy
 from afflict.engine.table import Table
 from afflict.events.event import About, AnyState, Event
 from afflict.events.secrets import SecretEffects
@@ -76,58 +75,76 @@ def secret_runs(events: Sequence[Event]) -> Iterator[KeptSecret]:
 
 def mark_secrets(table: Table[Any, Any], number: int, *, secret: bool) -> None:
     """End entry `number` by marking its secret events. `secret` is the command's own option."""
-    state, secrecy = table.state, table.ruleset.secrecy
-    kept = state.secrets.effects
-    effects = {name: dict.fromkeys(each.effects) for name, each in kept.items()}
-    victim_of = {cause: name for name, each in kept.items() for cause in each.causes}
+    tracing = _Tracing(table, secret=secret)
     runs: dict[str, list[tuple[int, int]]] = {}
-    victim: str | None = None
     for index, event in enumerate(table.events):
-        who = event.who if isinstance(event, About) else None
-        effect = secrecy.effect_of(event) if who else None
-        if isinstance(event, _TIMER_EVENTS) and event.timer.startswith(secrecy.plain_timers):
-            continue
-        if who and effect in effects.get(who, ()):
-            victim = who
-        elif event.cause in victim_of:
-            victim = victim_of[event.cause]
-        elif secret:
-            victim = who or victim
-        else:
-            continue
-        if victim is None:
-            continue
-        if who and effect is not None and not (event.noticed or isinstance(event, _TIMER_EVENTS)):
-            victim = who
-            effects.setdefault(who, {})[effect] = None
+        if victim := tracing.victim(event, (number, index)):
+            spans = runs.setdefault(victim, [])
+            first = spans.pop()[0] if spans and spans[-1][1] == index else index
+            spans.append((first, index + 1))
+    for name, spans in runs.items():
+        table.emit(KeptSecret(name, tuple(spans), *tracing.still_secret(name)), SECRET)
+
+
+class _Tracing:
+    """Follows secret effects through one entry's events, by their causes and by their names."""
+
+    def __init__(self, table: Table[Any, Any], *, secret: bool) -> None:
+        self._table, self._secret = table, secret
+        self._secrecy = secrecy = table.ruleset.secrecy
+        self._kept = kept = dict(table.state.secrets.effects)
+        self._effects = {name: dict.fromkeys(each.effects) for name, each in kept.items()}
+        self._victims = {cause: name for name, each in kept.items() for cause in each.causes}
+        self._latest: str | None = None
+        about = (each for each in table.events if isinstance(each, About)) if secret else ()
+        self._begun = {
+            (each.who, secrecy.effect_of(each)) for each in about if secrecy.begins(each)
+        }
+
+    def victim(self, event: Event, address: Ref) -> str | None:
+        """Whose secret effect an event belongs to, if anyone's. Give the events in their order."""
+        if isinstance(event, _TIMER_EVENTS) and event.timer.startswith(self._secrecy.plain_timers):
+            return None
+        who = event.who if isinstance(event, About) else ""
+        effect = self._secrecy.effect_of(event) if who else None
+        is_kept = effect in self._effects.get(who, ())
+        victim = who if is_kept else event.cause and self._victims.get(event.cause)
+        if not victim and self._secret:
+            victim = who or self._latest
+        if not victim:
+            return None
+        if effect is not None and not is_kept:
+            if self._is_known(who, effect):
+                return victim
+            if not (event.noticed or isinstance(event, _TIMER_EVENTS)):
+                victim = who
+                self._effects.setdefault(who, {})[effect] = None
         # What follows from something that the victim noticed is no secret, except in the command
         # that inflicts the effect, where the wound is the effect's own cause.
-        if secret or not event.noticed:
-            victim_of[number, index] = victim
-        spans = runs.setdefault(victim, [])
-        first = spans.pop()[0] if spans and spans[-1][1] == index else index
-        spans.append((first, index + 1))
-    begun = [f"{kind}#{count}/" for kind, count in table.identities.values() if secret]
-    for name, spans in runs.items():
-        lasting, causes = _still_secret(table, secrecy, name, effects.get(name, {}), victim_of)
-        earlier = kept[name].identities if name in kept else ()
-        identities = tuple(dict.fromkeys((*earlier, *begun))) if lasting or causes else ()
-        table.emit(KeptSecret(name, tuple(spans), lasting, causes, identities), SECRET)
+        if self._secret or not event.noticed:
+            self._victims[address] = victim
+        self._latest = victim
+        return victim
 
+    def _is_known(self, name: str, effect: str) -> bool:
+        """An effect that the players already see stays in sight when it is secretly renewed."""
+        who = self._table.state.characters.get(name)
+        if not self._secret or who is None or (name, effect) in self._begun:
+            return False
+        return self._secrecy.lasts(who, effect)
 
-def _still_secret(
-    table: Table[Any, Any],
-    secrecy: Secrecy[Any],
-    name: str,
-    effects: dict[str, None],
-    victim_of: dict[Ref, str],
-) -> tuple[tuple[str, ...], tuple[Ref, ...]]:
-    """Only what the character still holds is kept, so that the state does not grow."""
-    who = table.state.characters.get(name)
-    if who is None:
-        return (), ()
-    lasting = tuple(effect for effect in effects if secrecy.lasts(who, effect))
-    return lasting, tuple(sorted({ref for ref in _addresses(who) if ref in victim_of}))
+    def still_secret(self, name: str) -> tuple[tuple[str, ...], tuple[Ref, ...], tuple[str, ...]]:
+        """The effects, causes and identities that someone still holds. No more need be kept."""
+        who = self._table.state.characters.get(name)
+        if who is None:
+            return (), (), ()
+        effects = self._effects.get(name, {})
+        lasting = tuple(effect for effect in effects if self._secrecy.lasts(who, effect))
+        causes = tuple(sorted({ref for ref in _addresses(who) if ref in self._victims}))
+        earlier = self._kept[name].identities if name in self._kept else ()
+        identities = self._table.identities.values() if self._secret else ()
+        keys = dict.fromkeys((*earlier, *(f"{kind}#{count}/" for kind, count in identities)))
+        return lasting, causes, tuple(keys) if lasting or causes else ()
 
 
 def _addresses(value: object) -> Iterator[Ref]:
