@@ -37,7 +37,9 @@ def find_ruleset(name: str) -> AnyRuleset:
 
 
 def working_rulesets() -> Iterator[AnyRuleset]:
-    for name in installed_rulesets():
+    """The built-in ones come first, so that a caller who stops there looks for no plug-in."""
+    yield from map(find_ruleset, _BUILT_IN)
+    for name in installed_rulesets()[len(_BUILT_IN) :]:
         with suppress(BrokenRuleset):
             yield find_ruleset(name)
 

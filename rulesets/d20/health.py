@@ -14,7 +14,6 @@ from afflict.rulesets.d20.cases import Remarked
 from afflict.rulesets.d20.exposure import struck
 from afflict.rulesets.d20.interpreter import (
     HIT_POINTS,
-    Origin,
     die,
     follow_exhaustion,
     harm,
@@ -26,6 +25,7 @@ from afflict.rulesets.d20.model import DEADLY_EXHAUSTION
 from afflict.rulesets.d20.rolls import roll_total
 from afflict.rulesets.d20.rulings import AFFLICTION, DEATH
 from afflict.rulesets.d20.state import Creature, Table
+from afflict.rulesets.d20.timing import Origin
 from afflict.rulesets.hit_points import BY_HAND
 
 KILL = Rule("kill", "Death saves stay with the table, and the GM says who dies.", Source.GM)

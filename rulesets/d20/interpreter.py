@@ -4,16 +4,14 @@ Damage may set off a fit, a fit deals damage, and falling stops the clocks that 
 each of these calls the others, they are in one module.
 """
 
-from typing import NamedTuple
-
 from msgspec.structs import replace
 
 from afflict.engine.rule import Rule, TimerKind, timer
 from afflict.events.state import Ref
 from afflict.rulesets.d20 import body, cases, course
-from afflict.rulesets.d20.kinds import Harm, Span, When
+from afflict.rulesets.d20.kinds import Harm, When
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION, Effect
-from afflict.rulesets.d20.rolls import Save, roll_length, roll_save, roll_total
+from afflict.rulesets.d20.rolls import Save, roll_save, roll_total
 from afflict.rulesets.d20.rulings import (
     AFFLICTION,
     AGAIN,
@@ -34,21 +32,10 @@ from afflict.rulesets.d20.state import (
     Table,
     read_affliction,
 )
+from afflict.rulesets.d20.timing import Origin, start_for, start_when, tick
 from afflict.rulesets.hit_points import HitPoints
 
 TURNS = ("turn start", "turn end")
-
-
-class Origin(NamedTuple):
-    """Where an effect comes from."""
-
-    key: str
-    cause: Ref | None
-    case: Case | None = None
-    by: str | None = None
-    provokes: bool = True
-    """Whether its damage sets off fits and saves. That of a fit or of such a save does not."""
-    rule: Rule = AFFLICTION
 
 
 def expose(table: Table, who: Creature, name: str, dose: Dose, by: str | None) -> None:
@@ -59,7 +46,7 @@ def expose(table: Table, who: Creature, name: str, dose: Dose, by: str | None) -
         table.emit(remarked, DEATH if who.dead else AFFLICTION, cause)
     elif delay := read_affliction(name, dose.definition).delay:
         cause = table.emit(cases.DoseWaits(who.name, name, dose), AFFLICTION, cause)
-        _start(table, who, delay_ends, name, delay, f"{dose.key}/delay", cause)
+        start_when(table, who, delay_ends, name, delay, f"{dose.key}/delay", cause)
     else:
         _first_save(table, who, name, dose, Origin(dose.key, cause, by=by))
 
@@ -109,7 +96,7 @@ def _catch(table: Table, who: Creature, name: str, dose: Dose, save: Save, origi
     for kind in _COURSE_TIMERS:
         table.cancel(kind, who, cause, name)
     if onset:
-        _start_for(table, who, onset_ends, name, onset, "onset", dose.key, cause)
+        start_for(table, who, onset_ends, name, onset, "onset", dose.key, cause)
     else:
         _take_hold(table, who, origin._replace(cause=cause, case=who.cases[name]), again=again)
 
@@ -125,7 +112,7 @@ def _take_hold(table: Table, who: Creature, origin: Origin, *, again: bool) -> N
     assert case is not None
     affliction = case.affliction
     if affliction.lasts:
-        _start_for(
+        start_for(
             table, who, runs_out, case.name, affliction.lasts, "duration", case.key, origin.cause
         )
     step = course.taking_hold(affliction, case.stage)
@@ -156,7 +143,7 @@ def _follow(table: Table, who: Creature, case: Case, step: course.Step, origin: 
 
 def _time_stage(table: Table, who: Creature, case: Case, key: str, cause: Ref | None) -> None:
     if lasts := case.affliction.stage[case.stage - 1].lasts:
-        _start_for(table, who, stage_ends, case.name, lasts, "stage", key, cause)
+        start_for(table, who, stage_ends, case.name, lasts, "stage", key, cause)
     else:
         table.cancel(stage_ends, who, cause, case.name)
 
@@ -167,7 +154,7 @@ def stage_ends(table: Table, who: Creature, name: str, cause: Ref) -> None:
     repeat = case.affliction.repeat
     if not repeat or repeat.when.moment != "stage end":
         step = course.after_stage(case.affliction, case.progress)
-        _follow(table, who, case, step, _tick(table, who, case, "stage", cause))
+        _follow(table, who, case, step, tick(table, who, case, "stage", cause))
         if not step.progress:
             end(table, who, case, "has run its course", AFFLICTION, cause)
     elif not who.down:
@@ -185,7 +172,7 @@ def toll_due(table: Table, who: Creature, name: str, cause: Ref) -> None:
 
 
 def _take_toll(table: Table, who: Creature, case: Case, cause: Ref | None) -> None:
-    toll, origin = case.affliction.toll, _tick(table, who, case, "toll", cause)
+    toll, origin = case.affliction.toll, tick(table, who, case, "toll", cause)
     assert toll is not None
     _suffer(table, who, replace(toll, damage=None) if who.down else toll, origin)
     if who.has(case):
@@ -206,16 +193,10 @@ def immunity_lapses(table: Table, who: Creature, name: str, cause: Ref) -> None:
 _COURSE_TIMERS = (onset_ends, runs_out, stage_ends, toll_due, save_due)
 
 
-def _tick(table: Table, who: Creature, case: Case, what: str, cause: Ref | None) -> Origin:
-    count = case.counts.get(what, 0) + 1
-    ticked = table.emit(cases.Ticked(who.name, case.name, what, count), TIMING, cause)
-    return Origin(f"{case.key}/{what}/{count}", ticked, case)
-
-
 def _repeat_save(
     table: Table, who: Creature, case: Case, cause: Ref | None, *, provokes: bool = True
 ) -> None:
-    affliction, origin = case.affliction, _tick(table, who, case, "repeat", cause)
+    affliction, origin = case.affliction, tick(table, who, case, "repeat", cause)
     assert affliction.repeat is not None
     dose = Dose(case.definition, origin.key, affliction.repeat.dc or case.dc)
     grade, _, cause = roll_save(table, who, case.name, dose, origin.cause)
@@ -225,7 +206,7 @@ def _repeat_save(
         end(table, who, case, "is beaten", AFFLICTION, cause)
     if grade.passed and affliction.immunity and not who.has(case):
         span = affliction.immunity
-        _start_for(table, who, immunity_lapses, case.name, span, "immunity", origin.key, cause)
+        start_for(table, who, immunity_lapses, case.name, span, "immunity", origin.key, cause)
 
 
 def reach_moment(table: Table, who: Creature, moment: str) -> None:
@@ -261,7 +242,7 @@ def _schedule(table: Table, who: Creature, case: Case, cause: Ref | None) -> Non
     if repeat and repeat.when.moment != "stage end":
         _keep_timer(table, who, case, save_due, repeat.when, cause, runs=not who.down)
     elif repeat and not who.down and stage_ends.key(case.name) not in who.timers:
-        origin = _tick(table, who, case, "stage", cause)
+        origin = tick(table, who, case, "stage", cause)
         _time_stage(table, who, case, origin.key, origin.cause)
 
 
@@ -281,33 +262,8 @@ def _keep_timer(
     elif kind.key(case.name) not in who.timers:
         key = case.key
         if when.every and when.every.measured(table.state)[0].count:
-            key, cause, *_ = _tick(table, who, case, kind.name, cause)
-        _start(table, who, kind, case.name, when, key, cause)
-
-
-def _start(
-    table: Table, who: Creature, kind: TimerKind, name: str, when: When, key: str, cause: Ref | None
-) -> None:
-    if when.every:
-        _start_for(table, who, kind, name, when.every, "respite", key, cause)
-    elif when.daily:
-        table.start_at(kind, who, when.moment, cause, name)
-    else:
-        table.start(kind, who, table.settings.round_length, cause, name)
-
-
-def _start_for(
-    table: Table,
-    who: Creature,
-    kind: TimerKind,
-    name: str,
-    span: Span,
-    what: str,
-    key: str,
-    cause: Ref | None,
-) -> None:
-    length_ms, cause = roll_length(table, who, span, what, key, cause)
-    table.start(kind, who, length_ms, cause, name)
+            key, cause, *_ = tick(table, who, case, kind.name, cause)
+        start_when(table, who, kind, case.name, when, key, cause)
 
 
 def end(table: Table, who: Creature, case: Case, how: str, rule: Rule, cause: Ref | None) -> None:
@@ -363,7 +319,7 @@ def _react(table: Table, who: Creature, case: Case, damage: Harm) -> None:
     affliction = case.affliction
     fit, repeat = affliction.fit, affliction.repeat
     if fit and damage.type not in affliction.fit_ignores and who.has(case) and not who.down:
-        key, cause, *_ = _tick(table, who, case, "fit", case.cause)
+        key, cause, *_ = tick(table, who, case, "fit", case.cause)
         dose = Dose(case.definition, key, fit.dc)
         _first_save(table, who, case.name + FIT, dose, Origin(key, cause, provokes=False))
     if repeat and repeat.when.moment == "damage" and who.has(case) and not who.down:

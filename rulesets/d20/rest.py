@@ -12,9 +12,10 @@ from afflict.events.wording import DAY_MS, HOUR_MS
 from afflict.rulesets.d20.body import held_exhaustion
 from afflict.rulesets.d20.cases import Remarked
 from afflict.rulesets.d20.health import heal
-from afflict.rulesets.d20.interpreter import Origin, reach_moment, tire
+from afflict.rulesets.d20.interpreter import reach_moment, tire
 from afflict.rulesets.d20.rulings import AFFLICTION
 from afflict.rulesets.d20.state import Creature, Table
+from afflict.rulesets.d20.timing import Origin
 
 REST = Rule(
     "rest",
