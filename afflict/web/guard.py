@@ -1,9 +1,8 @@
-"""Who may come in: this site's own pages and programs, each with a token."""
+"""What every request passes through: only this site's own pages, and programs, may come in."""
 
-import secrets
 from collections.abc import Iterable
 from ipaddress import ip_address
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 from litestar.connection import ASGIConnection
@@ -12,14 +11,15 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from afflict.events.codec import encode
-from afflict.events.diagnostics import trace
-from afflict.web.problems import Problem, rejection
+from afflict.events.diagnostics import Logger
+from afflict.web.problems import Problem
 
 _HEADERS = {
     # Styles may be inline because the charts' are. Scripts may not.
     "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
     ),
     "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",
@@ -29,23 +29,16 @@ _HEADERS = {
 }
 
 
-class Tokens(NamedTuple):
-    gm: str | None
-    players: str
+logger = Logger(__name__)
 
-    def is_player(self, connection: ASGIConnection[Any, Any, Any, Any]) -> bool:
-        """Which of the two a request carries. With neither, it is turned away."""
-        scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            # A link or an EventSource cannot set a header. Neither can write.
-            reads = connection.scope.get("method") == "GET"
-            token = connection.query_params.get("token", "") if reads else ""
-        for known, player in ((self.gm, False), (self.players, True)):
-            if known and secrets.compare_digest(token.strip().encode(), known.encode()):
-                return player
-        raise rejection(
-            401, "unauthorized", "send `Authorization: Bearer TOKEN`, with a token from the links"
-        )
+
+def token_in(connection: ASGIConnection[Any, Any, Any, Any]) -> str:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        # A link or an EventSource cannot set a header. Neither can write.
+        reads = connection.scope.get("method") == "GET"
+        token = connection.query_params.get("token", "") if reads else ""
+    return token.strip()
 
 
 class SameSite:
@@ -72,12 +65,13 @@ class SameSite:
         return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope["path"]  # Without its query, which may hold a token.
+        # The query is left out of the diagnostics, since it may hold a token.
+        method, path = scope.get("method"), scope["path"]
 
         async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableScopeHeaders.from_message(message).update(_HEADERS)
-                trace("answered", path=path, status=message["status"])
+                logger.info("request", method=method, path=path, status=message["status"])
             await send(message)
 
         app: ASGIApp = self._app

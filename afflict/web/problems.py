@@ -1,10 +1,23 @@
 """Refusals as HTTP bodies."""
 
+from afflict.actions import Refusal, refusal_of
 from afflict.amend.conflicts import Conflict, Unsettled
 from afflict.engine.dice import RollRequest
-from afflict.engine.language import refusals
-from afflict.events.errors import AfflictError, DamagedLog, LogError
+from afflict.events.errors import AfflictError
 from afflict.events.event import Frozen
+from afflict.events.store.branches import UnknownBranch
+
+_STATUSES = {
+    "malformed": 400,
+    "forbidden": 403,
+    "stale_head": 409,
+    "request_conflict": 409,
+    "unsettled": 409,
+    "too_fast": 429,
+    "damaged_log": 500,
+    "log_error": 503,
+}
+_REFUSED = 422
 
 
 class NeededRoll(Frozen):
@@ -27,6 +40,8 @@ class Problem(Frozen, omit_defaults=True):
     message: str
     roll: NeededRoll | None = None
     conflicts: tuple[Conflict, ...] = ()
+    settled: tuple[Conflict, ...] = ()
+    """Beside `conflicts`: those that the request did settle."""
 
 
 class Rejection(Exception):
@@ -37,27 +52,34 @@ class Rejection(Exception):
         self.status, self.problem = status, problem
 
 
+class OtherCampaign(Rejection):
+    """The file holds another campaign than the one whose links the caller was checked against."""
+
+
+class OnlyReads(Rejection):
+    """A line that only asks something, which the writer leaves to another process."""
+
+
 def rejection(status: int, error: str, message: str) -> Rejection:
     return Rejection(status, Problem(error, message))
 
 
-_KINDS: dict[type, tuple[int, str]] = {
-    refusals.Malformed: (400, "malformed"),
-    refusals.StaleHead: (409, "stale_head"),
-    refusals.RequestConflict: (409, "request_conflict"),
-    Unsettled: (409, "unsettled"),
-    refusals.RollNeeded: (422, "roll_needed"),
-    refusals.BadDice: (422, "bad_dice"),
-    refusals.LimitExceeded: (422, "limit_exceeded"),
-    refusals.ExpectationFailed: (422, "expectation_failed"),
-    DamagedLog: (500, "damaged_log"),
-    LogError: (503, "log_error"),
-    AfflictError: (422, "refused"),
-}
+def internal_fault() -> Rejection:
+    return rejection(500, "internal", "afflict has a bug; the server's terminal shows where")
+
+
+def rejection_of(refusal: Refusal) -> Rejection:
+    roll = NeededRoll.of(refusal.roll) if refusal.roll else None
+    problem = Problem(refusal.kind, refusal.message, roll, refusal.conflicts)
+    return Rejection(_STATUSES.get(refusal.kind, _REFUSED), problem)
 
 
 def rejection_for(error: AfflictError) -> Rejection:
-    status, kind = next(_KINDS[each] for each in type(error).__mro__ if each in _KINDS)
-    roll = NeededRoll.of(error.roll) if isinstance(error, refusals.RollNeeded) else None
-    conflicts = error.conflicts if isinstance(error, Unsettled) else ()
-    return Rejection(status, Problem(kind, str(error), roll, conflicts))
+    """For an error that its reader may see as it is."""
+    if isinstance(error, UnknownBranch):
+        return rejection(404, "not_found", str(error))
+    if isinstance(error, Unsettled):
+        return Rejection(
+            409, Problem("unsettled", str(error), None, error.conflicts, error.settled)
+        )
+    return rejection_of(refusal_of(error))

@@ -4,7 +4,7 @@ from afflict import play_script
 from afflict.engine.ruleset import Gauge
 from afflict.rulesets.dice_pool import sheet as dice_pool
 from afflict.rulesets.lur_asko import sheet as lur_asko
-from afflict.web.bars import bar
+from afflict.web.jobs.bars import bar
 
 JOHN = "ruleset dice-pool\nadd John hp=30"
 KESH = "ruleset lur-asko\nadd Kesh injury_factor=8\ndose Kesh A8/C45"

@@ -3,6 +3,11 @@ import pytest
 QUESTIONS = {
     "/api/sheets": {},
     "/api/table": {},
+    "/api/character": {"name": "John"},
+    "/api/story": {"first": 1, "last": 7},
+    "/api/verbs": {},
+    "/api/rules": {},
+    "/api/verify": {},
     "/api/entries": {},
     "/api/events": {"entry": 7},
     "/api/completions": {"line": "hit "},
@@ -14,7 +19,7 @@ QUESTIONS = {
     "/api/odds": {"question": "poison 3 vs John"},
     "/api/export": {"format": "jsonl"},
 }
-STREAMS = {"/api/stream", "/api/changes"}
+STREAMS = {"/api/stream", "/api/changes", "/api/live"}
 SECRETS = ("assassin", "987654321")
 
 
@@ -47,7 +52,7 @@ def test_every_route_is_closed_to_the_players_or_keeps_their_view(server):
     for method, path in operations(server):
         if path in STREAMS:
             continue
-        query = QUESTIONS.get(path, {"a": "main", "b": "main"})
+        query = QUESTIONS.get(path, {"a": "main", "b": "main", "text": "x"})
         reply = server.player.request(method, path, params=query, json={"command": "note x"})
         assert reply.status_code == (200 if path in QUESTIONS else 403), path
         assert not any(secret in reply.text.lower() for secret in SECRETS), path
@@ -62,6 +67,13 @@ def test_the_players_exports_keep_their_view(server, format):
     assert not any(secret in text for secret in SECRETS)
 
 
+def test_the_players_cannot_borrow_a_seats_eyes(server):
+    server.play("seat Ann John", "whisper Ann the floor creaks")
+    assert "creaks" in server.gm.get("/api/entries?seat=ann").text
+    assert server.player.get("/api/entries?seat=ann").status_code == 403
+    assert server.gm.get("/api/entries?seat=nobody").status_code == 404
+
+
 def test_the_players_cannot_reach_another_branch(server):
     for path in {*QUESTIONS, *STREAMS}:
         reply = server.player.get(path, params=QUESTIONS.get(path, {}) | {"branch": "main"})
@@ -73,6 +85,7 @@ def test_the_players_cannot_reach_another_branch(server):
     [
         "why?key=hp&name={}",
         "chart?name={}",
+        "character?name={}",
         "forecast?name={}",
         "odds?question=poison 3 vs {}",
         "table?find={}",
@@ -123,5 +136,6 @@ def test_a_body_is_limited(server, chunked):
 
 
 def test_only_the_pages_own_files_are_served(server):
-    assert server.stranger.get("/static/main.js").status_code == 200
+    script = server.stranger.get("/static/main.js")
+    assert script.headers["content-type"].startswith("text/javascript")
     assert server.stranger.get("/static/%2e%2e/guard.py").status_code == 404

@@ -46,6 +46,9 @@ def test_the_needed_roll_is_given_and_can_be_answered(server):
         ({"command": "hit John slash 99999"}, 422, "limit_exceeded", "1,000"),
         ({"command": "expect John hp=1"}, 422, "expectation_failed", "27"),
         ({"command": "note late", "expected_head": 6}, 409, "stale_head", "entry 7"),
+        ({"command": "note astray", "expected_branch": "main"}, 409, "stale_head", "branch"),
+        ({"command": "h John slash 2"}, 400, "malformed", "command"),
+        ({"command": "show"}, 400, "malformed", "no command of the game"),
         ({"command": "note lost", "branch": "nowhere"}, 404, "not_found", "nowhere"),
         ({"command": "note typo", "expected_haed": 6}, 400, "malformed", "expected_haed"),
         ({"command": 5}, 400, "malformed", "str"),
@@ -101,8 +104,30 @@ def test_an_amend_is_previewed_settled_and_compared(server):
 
 def test_an_export_is_a_file_to_save(server):
     reply = server.gm.get("/api/export?format=csv")
-    assert reply.headers["content-disposition"] == 'attachment; filename="campaign.csv"'
-    assert {row["entry"] for row in csv.DictReader(io.StringIO(reply.text))} == set("1234567")
+    rows = csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig")))
+    assert {row["entry"] for row in rows} == set("1234567")
+
+
+def test_the_names_of_exports_tell_them_apart(server):
+    def name(client, **query):
+        header = client.get("/api/export", params=query).headers["content-disposition"]
+        return header.removeprefix('attachment; filename="').removesuffix('"')
+
+    assert name(server.gm, format="csv", branch="main") == "campaign.csv"
+    assert name(server.gm, format="roster", branch="main") == "campaign-roster.csv"
+    assert name(server.gm, format="jsonl", player=True) == "campaign-players.jsonl"
+    assert name(server.player, format="script") == "campaign-players.encounter"
+    both = name(server.gm, format="html", against="main")
+    assert both == f"campaign-{server.branch}-against-main.html"
+
+
+def test_a_seed_is_also_given_as_text_which_javascript_does_not_round(server):
+    correction = {"entry": 2, "command": f"seed {2**64 - 1}", "name": f"{server.branch}-seed"}
+    server.gm.post("/api/amend", json=correction).raise_for_status()
+    (event,) = server.gm.get(
+        "/api/events", params={"entry": 2, "branch": correction["name"]}
+    ).json()
+    assert event["seed_text"] == "18446744073709551615"
 
 
 @pytest.mark.parametrize(

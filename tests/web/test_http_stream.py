@@ -44,7 +44,7 @@ def test_a_hundred_listeners_miss_nothing_from_either_writer(server):
         stack.enter_context(crowd)
         tokens = list(server.tokens.values()) * 50
         listeners = [stack.enter_context(listening(crowd, params={"token": t})) for t in tokens]
-        notes = [f"note {number}" for number in range(20)]
+        notes = [f"say {number}" for number in range(20)]
         for ours, theirs in zip(notes[::2], notes[1::2], strict=True):
             server.play(ours)
             console.submit(theirs)
@@ -54,7 +54,7 @@ def test_a_hundred_listeners_miss_nothing_from_either_writer(server):
 def test_it_resumes_from_an_entry_over_several_pages(server):
     with server.log() as console, console.batch():
         for number in range(450):
-            console.submit(f"note {number}")
+            console.submit(f"say {number}")
     with listening(server.gm, params={"after": 5}) as heard:
         assert [message["entry"] for message in islice(heard, 452)] == list(range(6, 458))
 
@@ -62,37 +62,37 @@ def test_it_resumes_from_an_entry_over_several_pages(server):
 @pytest.mark.parametrize("by_id", [True, False])
 def test_last_event_id_wins_over_the_address(server, by_id):
     with listening(server.gm) as heard:
-        server.play("note one")
+        server.play("say one")
         last = next(heard)
-    server.play("note two")
+    server.play("say two")
     headers = {"last-event-id": last["id"] if by_id else "8"}
     with listening(server.gm, params={"after": 0}, headers=headers) as heard:
-        assert commands(heard, 1) == ["note two"]
+        assert commands(heard, 1) == ["say two"]
 
 
 def test_a_switch_says_what_is_shared_and_goes_on_from_there(server):
     other = f"{server.branch}-other"
     with listening(server.gm) as heard, server.log() as console:
         with console.batch():
-            console.submit("note left behind")
+            console.submit("say left behind")
             branching.branch(console, other, 6)
             branching.switch(console, other)
-        console.submit("note new")
-        assert commands(heard, 1) == ["note left behind"]
+        console.submit("say new")
+        assert commands(heard, 1) == ["say left behind"]
         switched = next(heard)
         assert (switched["event"], switched["branch"], switched["shared"]) == ("branch", other, 6)
-        assert [(each["entry"], each["command"]) for each in islice(heard, 1)] == [(7, "note new")]
+        assert [(each["entry"], each["command"]) for each in islice(heard, 1)] == [(7, "say new")]
 
 
 def test_players_who_resume_hear_nothing_of_a_branch_that_was_left(server):
     with listening(server.player) as heard:
-        server.play("note heard")
-        last = next(heard)
+        server.play("say heard")
+        last, left = next(heard), server.branch
     server.afresh()
-    server.send("note a secret plan", branch=last["branch"]).raise_for_status()
-    server.play("note public")
+    server.send("say a secret plan", branch=left).raise_for_status()
+    server.play("say public")
     with listening(server.player, headers={"last-event-id": last["id"]}) as heard:
-        assert commands(heard, 2) == ["branch", "note public"]
+        assert commands(heard, 2) == ["branch", "say public"]
 
 
 def test_the_players_stream_keeps_their_view(server):
@@ -106,18 +106,18 @@ def test_the_players_stream_keeps_their_view(server):
 def test_a_place_past_the_end_is_brought_back(server):
     with listening(server.gm, params={"after": 500}) as heard:
         assert next(heard)["shared"] == 7
-        server.play("note next")
-        assert commands(heard, 1) == ["note next"]
+        server.play("say next")
+        assert commands(heard, 1) == ["say next"]
 
 
 def test_reads_and_the_stream_go_on_while_a_command_waits(server):
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor())
         with server.log() as console, console.batch():
-            console.submit("note first")
-            waiting = pool.submit(server.play, "note second")
+            console.submit("say first")
+            waiting = pool.submit(server.play, "say second")
             assert server.player.get("/api/table").json()["head"] == 7
             heard = stack.enter_context(listening(server.player, params={"after": 6}))
             assert next(heard)["entry"] == 7
             assert not waiting.done()
-        assert commands(heard, 2) == ["note first", "note second"]
+        assert commands(heard, 2) == ["say first", "say second"]

@@ -3,6 +3,7 @@ import signal
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
@@ -23,7 +24,7 @@ def test_it_stops_cleanly_with_a_listener_and_leaves_one_file(own_server, tmp_pa
         lines = stream.iter_lines()
         assert any("dose Kesh A5" in line for line in lines)
         os.killpg(server.process.pid, stop)  # As a terminal or a service manager does.
-        assert not any(lines)
+        assert not any(line.startswith("data") for line in lines)
     assert server.process.wait(30) == 0
     assert list(tmp_path.iterdir()) == [server.path]
     with server.log() as campaign:
@@ -58,7 +59,8 @@ def refused(tmp_path):
     Campaign.create("ruleset lur-asko", path).close()
 
     def run(*options, file=path, **environment):
-        done = CliRunner().invoke(afflict, ["serve", str(file), *options], env=environment)
+        with patch("asyncio.Runner", side_effect=AssertionError("it began to serve")):
+            done = CliRunner().invoke(afflict, ["serve", str(file), *options], env=environment)
         assert (done.exit_code, done.stdout) == (2, "")
         return done.stderr
 
@@ -66,7 +68,9 @@ def refused(tmp_path):
 
 
 def test_what_it_cannot_serve_is_refused_with_the_cause(refused, tmp_path):
-    assert "does not exist" in refused(file=tmp_path / "missing.afflict")
+    assert "does not exist" in refused("--player", file=tmp_path / "missing.afflict")
+    assert "nowhere" in refused(file=tmp_path / "nowhere" / "new.afflict")
+    assert "Zed" in refused("--seat", "Zed")
     assert "nowhere" in refused("--branch", "nowhere")
     assert "16 to 200" in refused(AFFLICT_GM_TOKEN="short")
     assert "must differ" in refused(AFFLICT_GM_TOKEN="x" * 16, AFFLICT_PLAYER_TOKEN="x" * 16)

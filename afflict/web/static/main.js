@@ -1,18 +1,23 @@
-// The page starts here. Each part draws itself whenever the table changes.
+// The page is one function of one state. Everything else changes that state.
 
-import { follow } from "./api.js";
-import "./buttons.js";
-import "./cards.js";
-import { byId } from "./dom.js";
-import "./header.js";
-import "./panels.js";
-import "./skips.js";
-import { logChanged, notify } from "./store.js";
-import "./story.js";
+import { patch } from "./core/dom.js";
+import { follow } from "./core/live.js";
+import { forgetUnread } from "./core/reads.js";
+import { onChange, state, update } from "./core/store.js";
+import { guardTaps } from "./core/taps.js";
+import { page } from "./page.js";
+import { catchTyping } from "./play/command.js";
 
-follow(logChanged, (problem) => {
-  if (!problem && byId("link").className === "lost") notify("");
-  const locked = problem?.error === "unauthorized";
-  byId("locked").hidden = !locked;
-  Object.assign(byId("link"), problem ? { textContent: "offline", className: "lost" } : { textContent: "live", className: "live" });
+onChange(() => {
+  patch(document.body, page());
+  forgetUnread();
+  document.title = state.live?.turn ? `${state.live.turn}'s turn · afflict` : "afflict";
+  document.documentElement.dataset.theme = state.theme;
 });
+
+const wide = matchMedia("(min-width: 60rem)");
+wide.onchange = () => update({ wide: wide.matches });
+wide.onchange();
+guardTaps();
+catchTyping();
+follow();

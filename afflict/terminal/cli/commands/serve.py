@@ -1,22 +1,47 @@
 import re
-import secrets
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from os import environ
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
+from afflict.events.diagnostics import Logger, enable_diagnostics, keep_secrets
 from afflict.events.errors import AfflictError
+from afflict.reading.audience import Audience
+from afflict.reading.escaping import harmless
 from afflict.terminal.cli import options
 
 DEFAULT_PORT = 8642
+_TOKEN_VARIABLES = {"gm": "AFFLICT_GM_TOKEN", "players": "AFFLICT_PLAYER_TOKEN"}
 
 
-def _token(variable: str) -> str:
-    token = environ.get(variable) or secrets.token_urlsafe(24)
-    if not re.fullmatch(r"[A-Za-z0-9_-]{16,200}", token):
-        raise AfflictError(f"{variable} must be 16 to 200 letters, digits, - or _")
-    return token
+def _fixed_tokens() -> dict[str, str]:
+    tokens = {
+        holder: environ[name] for holder, name in _TOKEN_VARIABLES.items() if environ.get(name)
+    }
+    for holder, token in tokens.items():
+        if not re.fullmatch(r"[A-Za-z0-9_-]{16,200}", token):
+            raise AfflictError(
+                f"{_TOKEN_VARIABLES[holder]} must be 16 to 200 letters, digits, - or _"
+            )
+    if len(set(tokens.values())) < len(tokens):
+        raise AfflictError("AFFLICT_GM_TOKEN and AFFLICT_PLAYER_TOKEN must differ")
+    return tokens
+
+
+def _announce(title: str, link: str) -> None:
+    with suppress(OSError):  # Whoever read the first links may have closed the pipe.
+        click.echo(f"{harmless(title) + ':':8} {link}")
+
+
+def _log_alike(enabled: bool, as_json: bool, audience: Audience) -> None:
+    """Give a worker process the diagnostics that the server has."""
+    keep_secrets(not audience.is_gm)
+    if enabled:
+        enable_diagnostics(json=as_json)
 
 
 @options.subcommand("serve")
@@ -45,7 +70,7 @@ def _token(variable: str) -> str:
 )
 @options.author
 @options.branch
-@options.player
+@options.audience
 def command(
     file: Path,
     port: int,
@@ -53,33 +78,38 @@ def command(
     names: tuple[str, ...],
     author: str | None,
     branch: str | None,
-    player: bool,
+    audience: Audience,
 ) -> None:
-    """Serve the web page and the HTTP API, and print the GM's link and the players' link.
+    """Serve the page and the HTTP API, and print a link for the GM, the players and each seat.
 
-    The tokens in the links are new each time, unless AFFLICT_GM_TOKEN and AFFLICT_PLAYER_TOKEN
-    give them. With --player, there is only the players' link.
+    If FILE does not exist yet, the GM's link begins a new campaign there. A campaign's links stay
+    the same until the GM replaces them on the page. With --player or --seat, only that link works.
 
     \b
     Examples:
       afflict serve campaign.afflict
       afflict serve campaign.afflict --host 0.0.0.0 --port 8000
     """
-    if not (find_spec("litestar") and find_spec("uvicorn")):
+    if not all(map(find_spec, ("litestar", "uvicorn", "segno", "psutil"))):
         raise AfflictError('the web page needs its extra: pip install "afflict[web]"')
-    from afflict.web.desk import Source
-    from afflict.web.guard import Tokens
+    from afflict.web.jobs.access import Source
     from afflict.web.server import serve
 
-    tokens = Tokens(None if player else _token("AFFLICT_GM_TOKEN"), _token("AFFLICT_PLAYER_TOKEN"))
-    if tokens.gm == tokens.players:
-        raise AfflictError("AFFLICT_GM_TOKEN and AFFLICT_PLAYER_TOKEN must differ")
-
-    def announce(url: str) -> None:
-        if tokens.gm:
-            click.echo(f"GM:      {url}?token={tokens.gm}")
-        click.echo(f"Players: {url}?token={tokens.players}")
-        click.echo("Ctrl-C stops the server.", err=True)
-
-    source = Source(file, branch, author)
-    serve(source, host=host, port=port, tokens=tokens, names=names, announce=announce)
+    json_flag = click.get_current_context().get_parameter_source("verbose_json")
+    as_json = json_flag is ParameterSource.COMMANDLINE
+    if audience.is_gm and not file.exists():
+        stopping = "The GM's link begins a new campaign. Ctrl-C stops the server."
+    else:
+        stopping = "Ctrl-C stops the server."
+    serve(
+        Source(file, branch, author),
+        host=host,
+        port=port,
+        names=names,
+        audience=audience,
+        links_folder=Path(click.get_app_dir("afflict")) / "links",
+        fixed_tokens=_fixed_tokens(),
+        announce=_announce,
+        ready=partial(click.echo, stopping, err=True),
+        prepare_worker=partial(_log_alike, Logger(__name__).enabled, as_json, audience),
+    )
