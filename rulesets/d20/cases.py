@@ -34,6 +34,8 @@ class DoseWaits(AboutCase, tag="dose_waits"):
 
     gm_only = True
     dose: Dose | None
+    first: bool = False
+    """Whether they did not have the affliction before."""
 
     def reduce(self, state: World) -> None:
         case = self.opened(state, self.dose.definition) if self.dose else self.case(state)

@@ -45,7 +45,8 @@ def expose(table: Table, who: Creature, name: str, dose: Dose, by: str | None) -
         remarked = cases.Remarked(who.name, name, ("afflictions",), remark)
         table.emit(remarked, DEATH if who.dead else AFFLICTION, cause)
     elif delay := read_affliction(name, dose.definition).delay:
-        cause = table.emit(cases.DoseWaits(who.name, name, dose), AFFLICTION, cause)
+        waits = cases.DoseWaits(who.name, name, dose, first=name not in who.cases)
+        cause = table.emit(waits, AFFLICTION, cause)
         start_when(table, who, delay_ends, name, delay, f"{dose.key}/delay", cause)
     else:
         _first_save(table, who, name, dose, Origin(dose.key, cause, by=by))

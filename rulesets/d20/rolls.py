@@ -111,7 +111,7 @@ def roll_total(
     if not dice.count:
         return dice.bonus, cause
     bonus = f", {dice.bonus:+}" if dice.bonus else ""
-    label = f"{by}'s {purpose} to {who.name}" if by else f"{who.name}'s {purpose}"
+    label = f"{purpose} to {who.name}" if by else f"{who.name}'s {purpose}"
     rolled, total = table.roll_total(who.name, label + bonus, key, dice, by=by)
     event = Totalled(who.name, rolled, by, str(dice), purpose, total)
     return max(total, 0), table.emit(event, ROLL_ORDER, cause)

@@ -3,7 +3,7 @@
 from afflict.engine.secrecy import Secrecy
 from afflict.events.event import Event
 from afflict.events.shared import TimerAimed, TimerCancelled, TimerFired, TimerSet
-from afflict.rulesets.d20.cases import AboutCase, Bookkeeping
+from afflict.rulesets.d20.cases import AboutCase, Caught, DoseWaits
 from afflict.rulesets.d20.interpreter import immunity_lapses
 from afflict.rulesets.d20.rolls import Saved
 from afflict.rulesets.d20.sheet import afflictions
@@ -24,10 +24,12 @@ class D20Secrecy(Secrecy[Creature]):
     def effect_of(self, event: Event) -> str | None:
         if isinstance(event, TimerSet | TimerAimed | TimerFired | TimerCancelled):
             return event.timer.partition(" ")[2]
-        # A secret wound that wakes someone must not make a secret of why they slept.
-        if isinstance(event, AboutCase | Saved) and not isinstance(event, Bookkeeping):
-            return event.affliction
-        return None
+        return event.affliction if isinstance(event, AboutCase | Saved) else None
+
+    def begins(self, event: Event) -> bool:
+        if isinstance(event, DoseWaits):
+            return event.first
+        return isinstance(event, Caught) and not event.again
 
     def lasts(self, character: Creature, effect: str) -> bool:
         return effect in character.cases or immunity_lapses.key(effect) in character.timers
@@ -35,6 +37,3 @@ class D20Secrecy(Secrecy[Creature]):
     def remove(self, character: Creature, effect: str) -> None:
         character.cases.pop(effect, None)
         character.ever_had.pop(effect, None)
-        for key in [key for key in character.timers if key.partition(" ")[2] == effect]:
-            del character.timers[key]
-            character.aims.pop(key, None)

@@ -69,6 +69,14 @@ def test_a_secret_wound_makes_no_secret_of_a_known_affliction():
     assert known == ["cackle-fever", "oil-of-taggit"]
 
 
+@pytest.mark.parametrize("affliction", ["sewer-plague", "malice", "midnight-tears"])
+def test_a_secret_second_exposure_makes_no_secret_of_the_first(affliction):
+    campaign = game(f"expose Ann {affliction} save=no")
+    before = sheet(campaign, "Ann", player=True)
+    campaign.submit(f"expose Ann {affliction} save=no secret=yes")
+    assert sheet(campaign, "Ann", player=True) == before
+
+
 def test_a_secret_creature_shows_its_conditions_and_none_of_its_numbers():
     campaign = play_script(
         CAST.replace("hp=917", "hp=917 secret=yes save.con=-61")
