@@ -131,7 +131,7 @@ class _Tracing:
         who = self._table.state.characters.get(name)
         if not self._secret or who is None or (name, effect) in self._begun:
             return False
-        return self._secrecy.lasts(who, effect)
+        return bool(self._secrecy.lasts(who, effect))
 
     def still_secret(self, name: str) -> tuple[tuple[str, ...], tuple[Ref, ...], tuple[str, ...]]:
         """The effects, causes and identities that someone still holds. No more need be kept."""

@@ -17,21 +17,7 @@ from afflict.events.telling import Mergeable
 from afflict.events.wording import counted, duration, joined
 from afflict.reading.sheets import conditions_of, in_brief, outlook
 from afflict.reading.stand_ins import SOMEONE
-from afflict.reading.times import instant, moment, round_at
-
-__all__ = [
-    "Line",
-    "Sentence",
-    "Style",
-    "heading",
-    "in_short",
-    "is_wait",
-    "merged",
-    "moment",
-    "narrate",
-    "outlook",
-    "recap",
-]
+from afflict.reading.times import instant, round_at
 
 Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
 
@@ -94,6 +80,9 @@ def narrate(
         yield _flood_line(entry)
     else:
         yield from _by_the_clock(told, after) if waited else map(_line, told)
+    unseen_turn = after and after.combat and after.combat.turn == SOMEONE
+    if unseen_turn and any(isinstance(event, TurnEnded) for event in entry.events):
+        yield Line("Someone's turn.")
 
     affected = _tolls(entry.events, retell=flood)
     outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}

@@ -12,18 +12,7 @@ from afflict.events.state import Character
 from afflict.events.wording import joined, spoken
 from afflict.reading.narration import Line
 from afflict.reading.sheets import in_brief, on_cards, outlook, sheet_of
-from afflict.reading.times import Status, from_now, moment, status
-
-__all__ = [
-    "Place",
-    "Status",
-    "character_lines",
-    "order_line",
-    "overview",
-    "places",
-    "reminders",
-    "status",
-]
+from afflict.reading.times import from_now, moment
 
 _MOST_IN_THE_ORDER = 30
 _MOST_REMINDERS = 8

@@ -22,7 +22,7 @@ from afflict.reading.shown_errors import OUT_OF_VIEW, follows_from_sight, withou
 from afflict.reading.shown_events import EventFilter
 from afflict.reading.shown_state import StateFilter
 
-__all__ = ["OUT_OF_VIEW", "UNSEEN", "Projection", "branch_label", "projection_for"]
+__all__ = ["UNSEEN", "Projection", "branch_label", "projection_for"]
 
 
 def branch_label(branch: Branch) -> str:
@@ -165,16 +165,18 @@ class _PlayersProjection(Projection):
         subject = concealed.of(request.who)
         if subject.hidden or request.secret or request.meanings:
             return None
-        actor = concealed.of(request.by) if request.by else IN_SIGHT
-        if subject.secret and (not request.by or actor.hidden or actor.secret):
+        actor = concealed.of(request.by) if request.by else subject
+        unseen = [actor.hidden or actor.secret, *[subject.secret] * len(request.pools[1:])]
+        # A label is the ruleset's own text, and may name whoever acts.
+        if all(unseen) or (actor.hidden and not self._ruleset.secrecy.names_declared):
             return None
-        first, *others = request.pools
-        pools = (
-            0 if actor.hidden or actor.secret else first,
-            *(0 if subject.secret else size for size in others),
-        )
+        pools = zip(request.pools, unseen, strict=True)
         return structs.replace(
-            request, by=None if actor.hidden else request.by, key="", pools=pools
+            request,
+            by=None if actor.hidden else request.by,
+            key="",
+            pools=tuple(0 if is_unseen else size for size, is_unseen in pools),
+            results=None if any(unseen) else request.results,
         )
 
     def error(self, error: AfflictError, said: str = "") -> AfflictError:

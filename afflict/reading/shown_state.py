@@ -98,25 +98,29 @@ class StateFilter:
         return structs.replace(who, **changes) if changes else who
 
     def glimpse(self) -> AnyState:
-        return self._projected(_Filtered)
+        state = self._state
+        left_in_sight = state.secrets.left_in_sight
+
+        def known(name: str) -> str | None:
+            return self._in_play(name) or left_in_sight.get(folded(name))
+
+        return self._projected(_Filtered, _Filtered(state.names, known))
 
     def whole(self) -> AnyState:
-        state = self._projected(_all_at_once)
+        in_play = filter(self._in_play, self._state.characters)
+        names = self._state.secrets.left_in_sight | {folded(name): name for name in in_play}
+        state = self._projected(_all_at_once, names)
         state.characters = {name: _with_plain_keys(who) for name, who in state.characters.items()}
         state.secrets.tenures = {name: [Tenure(name)] for name in state.characters}
         return state
 
-    def _projected(self, filtered: Callable[[Mapping[str, Any], Any], Any]) -> AnyState:
+    def _projected(self, filtered: Callable[[Mapping[str, Any], Any], Any], names: Any) -> AnyState:
         state, cast = self._state, self._state.characters
         settings: dict[str, object] = {
             table: {}
             for table in self._ruleset.secrecy.gm_settings
             if getattr(state.settings, table, None)
         }
-        left_in_sight = state.secrets.left_in_sight
-
-        def in_play(name: str) -> str | None:
-            return name if name in cast and not self._concealed.of(name).hidden else None
 
         def timed(name: str) -> str | None:
             who = self.character(cast[name])
@@ -126,15 +130,12 @@ class StateFilter:
             shown = (self.character(cast[name]) for name in state.indexes[index])
             return {who.name: None for who in shown if who and index in who.indexes} or None
 
-        def known(name: str) -> str | None:
-            return in_play(name) or left_in_sight.get(folded(name))
-
         return structs.replace(
             state,
             settings=structs.replace(state.settings, **settings) if settings else state.settings,
             characters=filtered(cast, self.character),
-            names=filtered(state.names, known),
-            renamed=filtered(state.renamed, in_play),
+            names=names,
+            renamed=filtered(state.renamed, self._in_play),
             timed=filtered(state.timed, timed),
             indexes=filtered(_Keys(state.indexes), members),
             seats=filtered(state.seats, self._seat),
@@ -145,6 +146,10 @@ class StateFilter:
             occurrences={},
             spare_identities=(),
         )
+
+    def _in_play(self, name: str) -> str | None:
+        in_sight = name in self._state.characters and not self._concealed.of(name).hidden
+        return name if in_sight else None
 
     def _seen(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if not self._concealed.of(name).hidden]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from afflict import AfflictError, Campaign, Refused, play_script
+from afflict import AfflictError, Campaign, Refused, RollNeeded, play_script
 from afflict.branching import branch, switch
 from afflict.events import secrets
 from afflict.reading.audience import PLAYERS
@@ -175,6 +175,16 @@ def test_a_refusal_is_shown_when_it_follows_from_what_is_in_sight():
     assert "slash on John" in refusal(campaign, "hit John slash 2")[1]
     for line in ("set Ogre hp=99", "hit Spy slash 2", "add Spy hp=1", "expect Ogre hp=1"):
         assert refusal(campaign, line)[1] == OUT_OF_VIEW
+
+
+def test_a_needed_roll_tells_nothing_of_a_hidden_attacker():
+    campaign = play_script(SPY + "dice manual")
+    with pytest.raises(RollNeeded) as needed:
+        campaign.submit("hit John slash 7 by=Spy")
+    asked = campaign.view(player=True).projection.roll(needed.value.roll)
+    assert (asked.by, asked.pools, asked.results, asked.key) == (None, (0, 1), None, "")
+    campaign = play_script("ruleset d20\nadd Jo hp=9\nadd Spy hp=9 hidden=yes\ndice manual")
+    assert refusal(campaign, "damage Jo 2d6 by=Spy")[1] == OUT_OF_VIEW
 
 
 @pytest.mark.parametrize("player", [False, True])

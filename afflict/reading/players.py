@@ -1,5 +1,0 @@
-"""Until its last user has moved."""
-
-from afflict.reading.stand_ins import Beset
-
-__all__ = ["Beset"]
