@@ -21,7 +21,7 @@ from afflict.reading.narration import Line
 
 LOOK_EVERY_S = 0.5
 _LONGEST_PAUSE_S = 300
-_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, AfflictError)
+_EXPECTED = (discord.HTTPException, aiohttp.ClientError, OSError, AfflictError)
 
 logger = Logger(__name__)
 
@@ -46,8 +46,9 @@ class Announcer:
             return
         try:
             await work()
-        except _FAILURES as error:
-            logger.warning("not announced", channel=self._channel.id, cause=type(error).__name__)
+        except Exception as error:
+            report = logger.warning if isinstance(error, _EXPECTED) else logger.exception
+            report("not announced", channel=self._channel.id, cause=type(error).__name__)
             pause_s = min(2 * pause_s, _LONGEST_PAUSE_S)
             self._pauses[job] = pause_s, monotonic() + pause_s
         else:

@@ -169,7 +169,8 @@ class Channel:
             own = news(self.campaign, Audience(seat=seat), since) if is_seated else public
         return [
             Announcement(messages(item.lines if item.lines != told.lines else ()), item.bookmark)
-            for item, told in zip(own, public, strict=True)
+            for item, told in zip(own, public, strict=False)
+            if item.bookmark == told.bookmark  # Another process may write between the readings.
         ]
 
     def delivered(self, recipient: int, announcement: Announcement, parts: int) -> None:

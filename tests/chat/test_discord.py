@@ -241,6 +241,15 @@ def test_any_text_stays_inside_blocks_that_fit(text):
     assert inside.replace("\u200b", "") == text
 
 
+def test_a_wrong_token_is_named_as_the_cause(play, run, monkeypatch):
+    async def scene(table):
+        monkeypatch.setenv("AFFLICT_DISCORD_TOKEN", "mistyped")
+        result = await asyncio.to_thread(run, "discord", "games", status=2)
+        assert "refused the token" in result.stderr and "mistyped" not in result.output
+
+    play(scene)
+
+
 def test_without_a_token_it_says_what_to_set(run, monkeypatch):
     monkeypatch.delenv("AFFLICT_DISCORD_TOKEN", raising=False)
     assert "AFFLICT_DISCORD_TOKEN" in run("discord", "games", status=2).stderr

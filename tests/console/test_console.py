@@ -126,6 +126,11 @@ def test_a_roll_can_be_taken_back_and_things_looked_up_meanwhile(sit):
     assert "Taken back: 6,5 vs 1,1,1" in sit.out and "Old Tom, at" in sit.out
 
 
+def test_one_of_a_batch_is_named_by_a_letter_and_its_number(sit):
+    sit(TABLE + "add Skeleton hp=9 defense=1 count=3", "h s3 bl 2", "=1")
+    assert sit.commands()[-1] == "hit Skeleton3 blunt 2 rolls =1"
+
+
 def test_a_command_in_place_of_dice_names_the_dice_that_it_drops(sit):
     sit(TABLE, "hit John,D'Arcy blunt 2", "65 111", "heal John 1")
     assert "6,5 vs 1,1,1" in sit.err

@@ -46,6 +46,7 @@ def test_load_show_and_a_seat_on_the_command_line(run, tmp_path):
         run(*refused, "--seat", "Ann", status=2)
     entries = [json.loads(line) for line in run("log", "c.afflict", "--json").stdout.splitlines()]
     assert (len(entries), entries[-1]["author"]) == (13, "Ann")
+    assert "heal" not in run("help", "c.afflict", "--seat", "Ann").stdout
     shown = json.loads(run("show", "c.afflict", "tor", "--json").stdout)
     assert list(shown["characters"]) == ["Tor"]
 

@@ -54,10 +54,11 @@ class Sitting:
         view = self._view()
         (last,) = view.entries(view.head)
         branch, day = view.branch_shown, wall_time(last.wall_ms)[:10]
+        written = f"{last.author}, {day}" if last.author else day
         print_lines(
             [
                 Line(f"{self.file}: {view.ruleset.name}, on {branch}.", "summary", 0),
-                Line(f"Last entry: {last.number}. {last.command} ({last.author}, {day})", depth=0),
+                Line(f"Last entry: {last.number}. {last.command} ({written})", depth=0),
             ]
         )
         print_lines(view.show())

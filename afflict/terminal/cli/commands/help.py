@@ -2,22 +2,26 @@ from pathlib import Path
 
 import click
 
+from afflict.actions import Asker, Dispatcher
+from afflict.actions.catalogue import Help
 from afflict.engine.language.refusals import unknown
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.wording import folded, joined
 from afflict.help import help_for, verbs
-from afflict.reading.audience import GM
+from afflict.reading.audience import GM, Audience
 from afflict.reading.narration import Line
 from afflict.rulesets import find_ruleset, installed_rulesets, working_rulesets
 from afflict.terminal.cli import options
+from afflict.terminal.cli.dispatching import reply_in
+from afflict.terminal.opening import open_campaign
 from afflict.terminal.output import print_lines
 
 
 @options.subcommand("help")
 @click.argument("ruleset", required=False)
 @click.argument("verb", metavar="[COMMAND]", required=False)
-@click.pass_context
-def command(context: click.Context, ruleset: str | None, verb: str | None) -> None:
+@options.audience
+def command(ruleset: str | None, verb: str | None, audience: Audience) -> None:
     """Explain the language of a ruleset, or one of its commands.
 
     A log may stand for its ruleset. Without either, a command is explained for each ruleset
@@ -31,12 +35,17 @@ def command(context: click.Context, ruleset: str | None, verb: str | None) -> No
       afflict help wait
     """
     installed = installed_rulesets()
-    if ruleset is None:
+    if not audience.is_gm:
+        if ruleset is None or not Path(ruleset).is_file():
+            raise click.UsageError("--player and --seat need a log")
+        with open_campaign(Path(ruleset), None, audience, read_only=True) as campaign:
+            print_lines(reply_in(Dispatcher(campaign).handle(Asker(audience), Help(verb))).lines)
+    elif ruleset is None:
         print_lines([Line(f"Rulesets: {', '.join(sorted(installed))}.", "summary", 0), *_WAYS])
     elif verb or folded(ruleset) in installed or Path(ruleset).is_file():
         print_lines(help_for(_named(ruleset), verb))
     else:
-        _explain_anywhere(ruleset.lower(), context.find_root())
+        _explain_anywhere(ruleset.lower(), click.get_current_context().find_root())
 
 
 _WAYS = (
