@@ -11,6 +11,7 @@ from afflict.diff.counterparts import Spelling, counterparts
 from afflict.diff.values import ValueChange, columns, compare_sheets
 from afflict.events.event import Frozen
 from afflict.events.wording import counted
+from afflict.reading.moments import clock_after
 from afflict.reading.narration import Line, Style
 from afflict.reading.sheets import sheets_of
 from afflict.reading.view import View
@@ -95,16 +96,17 @@ def diff(
 def compare(a: View, b: View, *, limit: int | None = MOST_CHANGES) -> Difference:
     """Compare the two views that `View.alongside` gives."""
     ruleset, shared = a.ruleset, min(last_shared(a.history, b.history), a.head, b.head)
-    parting = a.history.state_at(shared)
     true_ends = [each.history.state_at(each.head) for each in (a, b)]
     ours, theirs = a.projection.state(true_ends[0]), b.projection.state(true_ends[1])
-    pairs = counterparts(parting.serial, *zip(true_ends, (ours, theirs), strict=True))
+    pairs = counterparts(shared, *zip(true_ends, (ours, theirs), strict=True))
     spellings = Spelling.of_both(pairs, *true_ends)
     first, second = [
         Reading(view, view.history.in_effect(shared + 1, view.head), spelling)
         for view, spelling in zip((a, b), spellings, strict=True)
     ]
-    found = changes_in(aligned(first, second, shared + 1), parting.time_ms, first, second)
+    found = changes_in(
+        aligned(first, second, shared + 1), clock_after(a.history, shared), first, second
+    )
     listed = tuple(islice(found, limit))
     values, same = compare_sheets(ruleset, ours, theirs, pairs)
     return Difference(

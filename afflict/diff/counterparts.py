@@ -17,20 +17,20 @@ Counterparts = list[tuple[str, str]]
 """Each character's name on one branch and on the other. It is empty where they are not in play."""
 
 
-def counterparts(last_shared_serial: int, *ends: tuple[AnyState, AnyState]) -> Counterparts:
-    """`ends` give each branch's last state, whole and as the reader sees it."""
-    ours, theirs = (_by_identity(last_shared_serial, *end) for end in ends)
+def counterparts(shared: int, *ends: tuple[AnyState, AnyState]) -> Counterparts:
+    """They part after entry `shared`. `ends` give their last states, whole and as seen."""
+    ours, theirs = (_by_identity(shared, *end) for end in ends)
     return [(ours.get(key, ""), theirs.get(key, "")) for key in ours | theirs]
 
 
-def _by_identity(last_shared_serial: int, state: AnyState, seen: AnyState) -> dict[Hashable, str]:
+def _by_identity(shared: int, state: AnyState, seen: AnyState) -> dict[Hashable, str]:
     """Serials tell only those who were added before the parting. The rest go by their dice."""
     cast: dict[Hashable, str] = {}
     namesakes = Counter[str]()
     for who in sorted(
         map(state.characters.__getitem__, seen.characters), key=lambda who: who.serial
     ):
-        if who.serial <= last_shared_serial:
+        if state.secrets.tenures[who.name][0].first <= shared:
             cast[who.serial] = who.name
         else:
             namesakes[who.dice_name] += 1

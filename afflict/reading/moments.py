@@ -124,10 +124,16 @@ class _Instant(NamedTuple):
     """Whether it counts from midnight on day 1, as `clock` has set that, or else is game time."""
 
     def clock_after(self, history: History, number: int) -> int:
-        if not self.by_calendar and (events := history.entry(number).events):
-            return events[-1].time_ms
+        if not self.by_calendar:
+            return clock_after(history, number)
         state = history.state_at(number)
-        return state.time_ms + (state.calendar_offset_ms if self.by_calendar else 0)
+        return state.time_ms + state.calendar_offset_ms
+
+
+def clock_after(history: History, number: int) -> int:
+    """The game time after an entry, which its last event tells with no state being folded."""
+    events = history.entry(number).events if number else ()
+    return events[-1].time_ms if events else history.state_at(number).time_ms
 
 
 def _instant(view: Reader, at: At) -> _Instant | None:
