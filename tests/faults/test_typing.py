@@ -99,7 +99,7 @@ def test_another_encoding_is_refused_with_its_line(tmp_path, encoding, line):
         ("wait 3", "add a unit"),
         ("wait 1,5h", "not a duration"),
         ("wait 1h30", "not a duration"),
-        ("wait 1 month", "s, m, h, d, w, y or rounds"),
+        ("wait 1 fortnight", "not a duration"),
         ("rule file=nowhere.toml", "nowhere.toml"),
     ],
 )
