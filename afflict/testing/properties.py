@@ -20,7 +20,7 @@ from afflict.engine.turns import Wait
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Dice, Rolled
 from afflict.events.wording import duration
-from afflict.reading.narration import outlook
+from afflict.reading.sheets import outlook
 from afflict.reading.view import entry_record
 from afflict.testing.invariants import check_entry, check_snapshot
 from afflict.testing.scripts import HIDDEN, SECRET

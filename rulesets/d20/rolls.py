@@ -59,6 +59,9 @@ class Totalled(Rolled, tag="totalled"):
     purpose: str
     total: int
 
+    def score(self, faces: tuple[tuple[int, ...], ...]) -> int:
+        return sum(faces[0])
+
     def tell(self) -> str:
         faces = "called" if self.dice.called else wording.listed(self.dice.faces[0], ",")
         roll = f"{self.by or self.who}'s {self.purpose}" + (f" to {self.who}" if self.by else "")
