@@ -13,7 +13,13 @@ from afflict.actions.outcomes import Cancelled, Forbidden, Question, Reply, as_s
 from afflict.actions.throws import Throw
 from afflict.campaign import Campaign
 from afflict.engine.dice import AUTO_REST
-from afflict.engine.language.refusals import Malformed, Refused, RollNeeded, shortened
+from afflict.engine.language.refusals import (
+    Malformed,
+    Refused,
+    RequestConflict,
+    RollNeeded,
+    shortened,
+)
 from afflict.engine.language.words import tidy
 from afflict.events.entry import Entry
 from afflict.events.wording import folded
@@ -34,6 +40,8 @@ class Playing:
         own = [each for each in self.waiting() if each.asker.audience == asker.audience]
         for each in own:
             if request_id and each.conditions.get("request_id") == request_id:
+                if each.sent != command.sent:
+                    raise RequestConflict("that request id was already used for another command")
                 return self.as_it_stands(each, asker)
         is_held_up = asker.seat is not None and set(own) - set(self._overtaken())
         if is_held_up and not command.sent.lstrip().lower().startswith("say "):

@@ -16,7 +16,6 @@ from afflict.reading.narration import Line
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.text import Text
 
 STYLES = {
     "command": "bold cyan",
@@ -45,12 +44,6 @@ def discard_output() -> None:
     """Once standard output has failed, or Python would complain again as it flushes at exit."""
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), sys.stdout.fileno())
-
-
-def cell(text: str, style: str = "") -> "Text":
-    from rich.text import Text
-
-    return Text(harmless(text), style)
 
 
 @contextmanager
@@ -85,7 +78,7 @@ def print_lines(lines: Iterable[Line]) -> None:
     # Rich is slow to import and to print, and a pipe has no use for its colours.
     if sys.stdout.isatty():
         for text, style, depth in lines:
-            console().print(cell("  " * depth + text, STYLES[style]), soft_wrap=True)
+            console().print("  " * depth + harmless(text), style=STYLES[style], soft_wrap=True)
         return
     try:
         sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)

@@ -152,6 +152,7 @@ def test_open_questions_cross_to_another_process(fight):
     elsewhere = Dispatcher(table.campaign, memory=pickle.loads(pickle.dumps(table.memory)))
     assert isinstance(asked, Question)
     assert elsewhere.handle(ANN, "h og", short_forms=True, request_id="1") == asked
+    assert elsewhere.handle(ANN, "hit Mira", request_id="1").kind == "request_conflict"
     answer(elsewhere, ANN, "6666")
     answer(elsewhere, GM, "11")
     assert table.campaign.sheets()["characters"]["Ogre"]["hp"] == 55

@@ -27,16 +27,6 @@ author = click.option(
 )
 
 
-def _note_reader(context: click.Context, option: click.Parameter, player: bool) -> bool:
-    keep_secrets(player)
-    return player
-
-
-player = click.option(
-    "--player", is_flag=True, callback=_note_reader, help="Show only what the players may see."
-)
-
-
 def audience(function: Callable[..., None]) -> Callable[..., None]:
     """Add `--player` and `--seat`, which reach the subcommand as one argument, `audience`."""
 
@@ -47,6 +37,7 @@ def audience(function: Callable[..., None]) -> Callable[..., None]:
         function(*arguments, audience=chosen, **others)
 
     seat = click.option("--seat", metavar="NAME", help="Act and read as the player in this seat.")
+    player = click.option("--player", is_flag=True, help="Show only what the players may see.")
     return player(seat(with_audience))
 
 
@@ -82,10 +73,8 @@ def subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 
 
 @contextmanager
-def reading(file: Path, branch: str | None, audience: Audience | bool) -> Iterator[View]:
+def reading(file: Path, branch: str | None, audience: Audience) -> Iterator[View]:
     """A view of a log, which is left as it is."""
-    if isinstance(audience, bool):
-        audience = Audience.of(player=audience)
     campaign = open_campaign(file, branch, audience, read_only=True)
     with campaign, errors_for(campaign, audience):
         yield campaign.view_for(audience)
