@@ -116,10 +116,14 @@ class Twins:
         def spy(twin):
             return f'"{self.hidden[twin][1]}"'
 
-        lines = ["combat John {} Ogre Mira", "combat party {}", "mark John wary until=end:{}"]
+        lines = [
+            "combat John=20 {}=1{n} Ogre={n} Mira=0",
+            "combat party {}",
+            "mark John wary until=end:{}",
+        ]
         lines += ["order Mira=9 {}=5 John=3", "join Tor after={}", "delay John after={}"]
         line = self.random.choice(lines)
-        return [self.each(lambda twin: line.format(spy(twin)))]
+        return [self.each(lambda twin: line.format(spy(twin), n=twin + 1))]
 
     def namesake(self):
         """A hidden character comes and goes, in one game under the name of one who was seen."""

@@ -9,7 +9,7 @@ from afflict.engine.language.grammar import Grammar
 from afflict.engine.language.kinds import Kind
 from afflict.engine.language.parser import split_rolls
 from afflict.engine.language.presets import has_meaning, preset_verbs
-from afflict.engine.language.words import split_list, split_pair, unquoted
+from afflict.engine.language.words import quoted, split_list, split_pair, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.combat import TurnEnded
@@ -151,11 +151,12 @@ def _visible_words(words: Sequence[_Word], events: EventFilter) -> list[str] | N
 def _names_kept(word: _Word, concealed: ConcealedAt, known: set[str] | None) -> str:
     """A word without its hidden names. Given those `known`, any other must be a group in sight."""
     if known is None:
-        kept = [text for name, text in word.names if not concealed.hides(name)]
+        kept = [each for each in word.names if not concealed.hides(each[0])]
     else:
         groups = concealed.branch.groups
-        kept = [text for name, text in word.names if name in known or folded(name) in groups]
-    return word.option + ",".join(kept) if kept else ""
+        kept = [each for each in word.names if each[0] in known or folded(each[0]) in groups]
+    texts = (quoted(name) if concealed.of(name).secret else text for name, text in kept)
+    return word.option + ",".join(texts) if kept else ""
 
 
 def _named_in(events: Sequence[Event]) -> set[str]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from afflict.engine.secrecy import Secrecy
 from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS, KeptSecret, secret_runs
-from afflict.events.combat import Delayed
+from afflict.events.combat import Delayed, InitiativeSet
 from afflict.events.entry import Entry
 from afflict.events.event import About, Dice, Event, Rolled, names_in
 from afflict.events.seats import Seated
@@ -217,7 +217,7 @@ def _without_numbers(event: Event, shape: Shape) -> Event | None:
     if isinstance(event, Added):
         traits = {key: value for key, value in event.traits.items() if key in _PLAIN_TRAITS}
         return replace(event, traits=traits | {"secret": True})
-    if shape.numberless:
+    if shape.numberless and not isinstance(event, InitiativeSet):
         return event
     text = event.tell_without_numbers()
     return (

@@ -157,21 +157,25 @@ class StateFilter:
     def _seat(self, seat: Seat) -> Seat:
         return Seat(seat.name, self._seen(seat.characters))
 
+    def _numbers(self, initiative: dict[str, int]) -> dict[str, int]:
+        of = self._concealed.of
+        return {name: initiative[name] for name in self._seen(initiative) if not of(name).secret}
+
     def _combat(self, combat: Combat) -> Combat:
         seen = self._seen
-        if len(seen(combat.order)) == len(combat.order) and not combat.next_order:
+        if len(seen(combat.order)) == len(combat.order) and not (
+            combat.initiative or combat.next_order
+        ):
             return combat
         return structs.replace(
             combat,
             order=seen(combat.order),
             turn=SOMEONE if self._concealed.of(combat.turn).hidden else combat.turn,
             place=len(seen(combat.order[: combat.place + 1])) - 1,
-            initiative={name: combat.initiative[name] for name in seen(combat.initiative)},
+            initiative=self._numbers(combat.initiative),
             delaying=seen(combat.delaying),
             next_order=seen(combat.next_order),
-            next_initiative={
-                name: combat.next_initiative[name] for name in seen(combat.next_initiative)
-            },
+            next_initiative=self._numbers(combat.next_initiative),
         )
 
 

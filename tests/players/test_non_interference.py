@@ -20,8 +20,10 @@ READINGS = [
     *("branches F", "branches F --json", "rules F", "verify F", "show F --branch nowhere"),
     *("diff F main branch-2", "diff F main branch-2 --json", "diff F main branch-3 --json"),
     *(f"export F --format {each}" for each in ("jsonl", "script", "csv", "html", "roster")),
+    *("odds {odds} --log F", "simulate F --runs 3 --json", "do F next"),
     *("do F heal_Cloak_x", "do F remove_Asassin", "do F expect_Cloak_hidden=yes"),
 ]
+ODDS = {"dice-pool": "poison 3 vs John", "lur-asko": "C30 vs John", "d20": "malice vs John"}
 KEYS = {"dice-pool": "hp", "lur-asko": "points.C", "d20": "hp"}
 
 _RECEIPTS_AND_TIMES = re.compile(
@@ -68,7 +70,7 @@ def read(run, reading, file, *options):
 def test_twins_look_the_same(run, tmp_path, ruleset, seed, options):
     play_twins(ruleset, seed, tmp_path)
     answered = 0
-    for reading in (each.format(key=KEYS[ruleset]) for each in READINGS):
+    for reading in (each.format(key=KEYS[ruleset], odds=ODDS[ruleset]) for each in READINGS):
         first, second = (read(run, reading, f"{n}.afflict", *options) for n in range(2))
         assert first == second, reading
         answered += first[0] == 0

@@ -29,7 +29,9 @@ def sheet(script, name, **audience):
 
 
 def test_the_players_see_an_ogre_and_none_of_its_numbers():
-    script = JOHN + 'add Ogre hp=59 defense=1 secret=yes attack.club="blunt 1"\ncombat Ogre John\n'
+    script = (
+        JOHN + 'add Ogre hp=59 defense=1 secret=yes attack.club="blunt 1"\ncombat Ogre=779 John=3\n'
+    )
     script += "hit John club rolls 771 vs 2\nhit Ogre poison 2 by=John rolls 900,4 vs 772\n"
     view = play_script(script).view(player=True)
     assert not re.search(r"\b(5[79]|77\d|club)\b", everything(view))
