@@ -1,5 +1,6 @@
 """The envelope that every event shares."""
 
+from collections.abc import Hashable
 from functools import cache
 from typing import Any, ClassVar, dataclass_transform
 
@@ -152,3 +153,7 @@ class Rolled(About):
     dice: Dice
     by: str | None
     """Whose the first pool is, when it is not `who`'s own."""
+
+    def score_of(self, faces: tuple[tuple[int, ...], ...]) -> Hashable:
+        """All that the rules would make of these faces. `simulate` plays equal scores once."""
+        return faces

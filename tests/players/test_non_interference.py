@@ -20,7 +20,7 @@ READINGS = [
     *("branches F", "branches F --json", "rules F", "verify F", "show F --branch nowhere"),
     *("diff F main branch-2", "diff F main branch-2 --json", "diff F main branch-3 --json"),
     *(f"export F --format {each}" for each in ("jsonl", "script", "csv", "html", "roster")),
-    *("odds {odds} --log F", "simulate F --runs 3 --json", "do F next"),
+    *("odds {odds} --log F", "simulate F --runs 3 --workers 1 --json --then end --then wait_30s", "do F next"),
     *("do F heal_Cloak_x", "do F remove_Asassin", "do F expect_Cloak_hidden=yes"),
 ]
 ODDS = {"dice-pool": "poison 3 vs John", "lur-asko": "C30 vs John", "d20": "malice vs John"}
