@@ -87,7 +87,3 @@ def keep_secrets(wanted: bool) -> None:
     """Leave out the GM's own words, for when the players can see standard error."""
     global _withheld
     _withheld = _THE_GMS_OWN if wanted else frozenset()
-
-
-def trace(message: str, **context: object) -> None:
-    Logger("afflict").info(message, **context)

@@ -90,7 +90,7 @@ _TEMPLATES: dict[str, dict[str, float]] = {
     },
     "d20": {
         "add {new} hp=({many}|4d8+2) [{trait}] [{trait}] [count={few}]": 5,
-        "(expose|expose|hit) {group} {affliction} [dc=(5|25)] [advantage] [save=no] [secret=yes]": 18,
+        "(expose|expose|hit) {group} {affliction} [dc=25] [advantage] [save=no] [secret=yes]": 18,
         "ongoing {group} {few}d6 (fire|acid) [save=con dc=12] [for={time}]": 4,
         "damage {group} ({small}|2d6) [(fire|psychic)]": 4,
         "heal {group} ({many}|2d4+2)": 6,

@@ -53,9 +53,6 @@ class Log(Records):
         """Turn to the file that is now at the path. Raises `LogError` if there is none."""
         self._database.follow()
 
-    def outside_writes(self) -> int:
-        return hash(tuple(self.query("SELECT * FROM heads")))
-
     @contextmanager
     def frozen(self) -> Iterator["Log"]:
         """The log as it is now, for long work that must not hold up play."""
