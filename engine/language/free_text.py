@@ -39,7 +39,7 @@ class FreeText(Kind[str]):
         return not self._private and comment_start(f". {straightened(text)}") is not None
 
     def show(self, value: str) -> str:
-        return f'"{value}"' if self._looks_commented(value) else value
+        return f'"{value}"' if self._looks_commented(value) or value != value.strip() else value
 
 
 class ReminderText(Kind[str]):

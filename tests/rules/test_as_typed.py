@@ -94,6 +94,7 @@ def test_a_numbered_name_is_no_comment():
         ("note door #4 is trapped", "door #4 is trapped"),
         ("note rolls of cloth # and more", "rolls of cloth # and more"),
         ('note "see ruling #3"', "see ruling #3"),
+        ('note "ruling #3 "', "ruling #3 "),
         ("say door #4  isn’t “locked”", "door #4  isn’t “locked”"),
         ('say "the sign says # 1"', "the sign says # 1"),
         ('whisper "ann lee" it is door #4', "it is door #4"),
