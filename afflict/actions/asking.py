@@ -21,7 +21,8 @@ HOW_TO_ANSWER = (
     "`auto rest` all that follow; `back` goes back one roll, and `cancel` gives up the command."
 )
 ANSWERS = ("auto", AUTO_REST, "back", "cancel")
-_DICE = re.compile(r"\s*(?:[0-9=\[]|(?:auto|none|back|cancel|rolls|vs)\b)", re.IGNORECASE)
+_DICE = re.compile(r"\s*(?:[0-9=\[…]|(?:auto|none|back|cancel|rolls|vs)\b)", re.IGNORECASE)
+_DEFENSE_ALONE = re.compile(r"(?:… )?vs ([^v]+)")
 _RUN_TOGETHER = re.compile(r"(?=.*[0-9]{2})([0-9]+) ([0-9]+)")
 
 
@@ -141,8 +142,11 @@ class Asked:
         return Throw(request, throw.pools | taken)
 
     def _read(self, text: str) -> Throw:
-        """The whole roll if the text can be that, and else the first pool that is asked of them."""
+        """The whole roll if the text can be that, and else one pool: `vs 55` is the second."""
         request = self._throw.request
+        if request.pools[1:] and (defense := _DEFENSE_ALONE.fullmatch(text)):
+            both_sides = request.separated(parse_roll(f"auto vs {defense[1]}"))
+            return Throw(request, {1: Throw.of(request, both_sides).pools[1]})
         if self._is_all_theirs():
             with suppress(Refused):
                 return Throw.of(request, read_answer(request, text))

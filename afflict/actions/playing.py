@@ -82,7 +82,7 @@ class Playing:
         return self.asked(command, asker).question()
 
     def answer(self, command: OpenCommand, asker: Asker, text: str) -> Reply | Question:
-        text = tidy(text).lower().removeprefix("rolls ").removeprefix("vs ")
+        text = tidy(text).lower().removeprefix("rolls ")
         if text in ("back", "cancel"):
             _check_may_take_back(command, asker)
             if text == "back":
@@ -140,7 +140,7 @@ class Playing:
         *earlier, taken = throws
         command.throws, command.to_seed = [*earlier, Throw(taken.request)], set()
         command.token = new_token()
-        command.draft = str(taken).replace(" vs …", "").replace("…", "auto")
+        command.draft = str(taken).removesuffix(" vs …")
         outcome = self._go_on(command, asker, "", ask=True)
         if isinstance(outcome, Reply) or not (asker.audience.is_gm or asker.seat):
             return outcome

@@ -44,6 +44,16 @@ def test_the_gm_answers_in_a_players_place(fight, typed, logged):
     assert last(table).command == f"hit John blunt 2 rolls {logged}"
 
 
+@pytest.mark.parametrize("typed", ["vs 55", "… vs 5, 5"])
+def test_the_defense_may_come_in_before_the_attack(fight, typed):
+    table = fight()
+    table.handle(ANN, "hit Ogre")
+    assert answer(table, ANN, typed).kind == "forbidden"
+    assert answer(table, GM, typed).waiting_for == ("Ann",)
+    answer(table, ANN, "6521")
+    assert last(table).command == "hit Ogre sword rolls 6,5,2,1 vs 5,5"
+
+
 def test_a_pool_that_is_in_is_never_replaced(fight):
     table = fight()
     table.handle(GM, "hit John blunt 2")
