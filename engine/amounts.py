@@ -1,5 +1,6 @@
 """Playing a command once its groups, dice and signed changes are settled."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import asdict, astuple, replace
@@ -17,17 +18,18 @@ AMOUNT = Rule(
 
 def play(table: AnyTable, command: Command) -> None:
     values = astuple(command)
-    for value in values:
-        if isinstance(value, Late):
-            for each in _for_each(table, command, values[0]):
-                _decide(table, _with_dice_rolled(table, each))
-            return
-    _decide(table, command)
+    if not _has_late(tuple(map(type, values))):
+        command.decide(table)
+        table.clock.settle()
+        return
+    for each in _for_each(table, command, values[0]):
+        _with_dice_rolled(table, each).decide(table)
+        table.clock.settle()
 
 
-def _decide(table: AnyTable, command: Command) -> None:
-    command.decide(table)
-    table.clock.settle()
+@lru_cache(maxsize=1024)
+def _has_late(kinds: tuple[type, ...]) -> bool:
+    return any(issubclass(kind, Late) for kind in kinds)
 
 
 def _for_each(table: AnyTable, command: Command, subject: Any) -> list[Command]:

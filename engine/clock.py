@@ -6,10 +6,10 @@ the order in which they were set.
 """
 
 from collections.abc import Callable
-from typing import Any
+from operator import attrgetter
+from typing import Any, Protocol
 
 import simpy
-from simpy.events import EventPriority
 
 from afflict.events.event import AnyState
 from afflict.events.state import Character, Reminder, Timer
@@ -17,44 +17,54 @@ from afflict.events.state import Character, Reminder, Timer
 _COMMAND, _TIMER = 0, 1
 
 
+class Listener(Protocol):
+    """The table of the command that is moving the clock."""
+
+    alarmed: bool
+
+    def fire(self, who: Any, key: str, timer: Timer) -> None: ...
+    def tell_reminder(self, reminder: Reminder) -> None: ...
+
+
 class _Happening(simpy.Event):
     """Like SimPy's own `Timeout`, which cannot be given a priority."""
 
     def __init__(
         self,
-        env: simpy.Environment,
-        callback: Callable[[Any], None],
-        value: object,
-        priority: int,
-        delay_ms: int = 0,
+        clock: "Clock",
+        callbacks: list[Callable[[Any], None]],
+        about: Any,
+        priority: Any,
+        delay_ms: int,
     ) -> None:
-        self.env, self.callbacks, self._value, self._ok = env, [callback], value, True
-        env.schedule(self, EventPriority(priority), delay_ms)
+        self.env = clock
+        self.callbacks = callbacks
+        self.about = about
+        self._ok = True
+        clock.schedule(self, priority, delay_ms)
 
 
-def _nothing(event: simpy.Event) -> None:
-    pass
+class Clock(simpy.Environment):
+    now: int = property(attrgetter("_now"))  # type: ignore[assignment]
+    """SimPy's own, read without a call into Python, since every event is stamped with it."""
 
-
-class Clock:
     def __init__(self, state: AnyState) -> None:
-        self.environment = simpy.Environment(state.time_ms)
+        super().__init__(state.time_ms)
         self.waiting = 0
         """How many actions are scheduled for this very instant."""
         self._state = state
         self._priority = _COMMAND
         self._has_timers = False
-        self._on_timer: Callable[[Character, str, Timer], None]
-        self._on_reminder: Callable[[Reminder], None]
+        self._listener: Listener
 
     def happen(self, action: Callable[..., object], arguments: tuple[Any, ...]) -> None:
         """Schedule an action now, ahead of all but its cause's earlier consequences."""
         self.waiting += 1
         priority = self._priority - 1
-        _Happening(self.environment, self._act, (action, arguments, priority), priority)
+        _Happening(self, [self._act], (action, arguments, priority), priority, 0)
 
-    def _act(self, event: simpy.Event) -> None:
-        action, arguments, self._priority = event._value
+    def _act(self, event: _Happening) -> None:
+        action, arguments, self._priority = event.about
         self.waiting -= 1
         action(*arguments)
         self._priority = _COMMAND
@@ -62,24 +72,22 @@ class Clock:
     def settle(self) -> None:
         """Let all that is scheduled for this instant happen, and no timer."""
         while self.waiting:
-            self.environment.step()
+            self.step()
 
-    def schedule(self, timer: Timer, owner: Character | None, key: str) -> None:
+    def set_timer(self, timer: Timer, owner: Character | None, key: str) -> None:
         """A timer of a character, or with no owner, that of a reminder."""
         if self._has_timers:
-            delay_ms = timer.due_ms - int(self.environment.now)
-            _Happening(self.environment, self._ring, (timer, owner, key), _TIMER, delay_ms)
+            _Happening(self, [self._ring], (timer, owner, key), _TIMER, timer.due_ms - self.now)
 
-    def _ring(self, event: simpy.Event) -> None:
+    def _ring(self, event: _Happening) -> None:
         # SimPy cannot cancel, so timers that were cancelled or set again ring unheard.
-        ringing: tuple[Timer, Character | None, str] = event._value
-        timer, owner, key = ringing
+        timer, owner, key = event.about
         if owner is None:
             reminder = self._state.reminders.get(key)
             if reminder and reminder.timer is timer:
-                self._on_reminder(reminder)
+                self._listener.tell_reminder(reminder)
         elif owner.timers.get(key) is timer and owner is self._state.characters.get(owner.name):
-            self._on_timer(owner, key, timer)
+            self._listener.fire(owner, key, timer)
 
     def _load_timers(self) -> None:
         """Most commands take no time, so this waits until time first has to move."""
@@ -91,28 +99,21 @@ class Clock:
         ]
         timers += [(reminder.timer, None, key) for key, reminder in state.reminders.items()]
         for timer in sorted(timers, key=lambda each: each[0].serial):
-            self.schedule(*timer)
+            self.set_timer(*timer)
 
-    def run(
-        self,
-        until_ms: int,
-        on_timer: Callable[[Character, str, Timer], None],
-        on_reminder: Callable[[Reminder], None],
-        halted: Callable[[], bool] | None,
-    ) -> None:
-        """Run up to and including an instant, or to the end of the one at which it is `halted`."""
+    def advance(self, until_ms: int, listener: Listener, stop_on_alarm: bool) -> None:
+        """Run up to and including an instant, or to the end of one that raises an alarm."""
         if not self._has_timers:
             self._load_timers()
-        self._on_timer, self._on_reminder, environment = on_timer, on_reminder, self.environment
+        self._listener, queue = listener, self._queue
         # SimPy's `run(until=…)` would leave out what is due at that very instant.
-        while environment.peek() <= until_ms:
-            environment.step()
-            if halted and halted():
-                until_ms = int(environment.now)
+        while queue and queue[0][0] <= until_ms:
+            self.step()
+            if stop_on_alarm and listener.alarmed:
+                until_ms = self.now
         self.move_to(until_ms)
 
     def move_to(self, time_ms: int) -> None:
         """Stand at an instant, ahead of its timers. None may be due before it."""
-        if (delay_ms := time_ms - int(self.environment.now)) > 0:
-            _Happening(self.environment, _nothing, None, _COMMAND, delay_ms)
-            self.environment.step()
+        if time_ms > self.now:
+            self._now = time_ms

@@ -21,6 +21,7 @@ __all__ = [
     "parse_roll",
     "read_answer",
     "seeded_faces",
+    "seeded_pools",
     "show_dice",
     "show_roll",
     "typed_part",
@@ -40,6 +41,21 @@ def _byte_tables(sides: int) -> tuple[bytes, bytes]:
 @lru_cache(maxsize=16)
 def _keyed(seed: int | bytes) -> blake2b:
     return blake2b(key=seed.to_bytes(8) if isinstance(seed, int) else seed)
+
+
+def seeded_pools(
+    seed: int, key: str, sides: int, pools: tuple[int, ...]
+) -> tuple[tuple[int, ...], ...]:
+    """`seeded_faces` for each pool, which is quicker where one digest gives a pool's faces."""
+    if sides >= 256:
+        return tuple(seeded_faces(seed, key, pool, sides, size) for pool, size in enumerate(pools))
+    seeded, (face_of, rejected), faces = _keyed(seed), _byte_tables(sides), []
+    for pool, size in enumerate(pools):
+        keyed = seeded.copy()
+        keyed.update(f"{key}/{pool}/0".encode())
+        drawn = tuple(keyed.digest().translate(face_of, rejected)[:size])
+        faces.append(drawn if len(drawn) == size else seeded_faces(seed, key, pool, sides, size))
+    return tuple(faces)
 
 
 def seeded_faces(seed: int | bytes, key: str, pool: int, sides: int, count: int) -> tuple[int, ...]:

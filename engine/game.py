@@ -49,7 +49,7 @@ class Game:
     ) -> AnyTable:
         """The table for one command. The clock is kept for as long as this state stands."""
         clock = self._clock
-        if clock is None or clock.waiting or clock.environment.now != self.state.time_ms:
+        if clock is None or clock.waiting or clock.now != self.state.time_ms:
             from afflict.engine.clock import Clock  # Reading a log does without SimPy's import.
 
             clock = self._clock = Clock(self.state)

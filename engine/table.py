@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from msgspec.structs import replace
 
-from afflict.engine.dice import Result, RollRequest, TypedDice, seeded_faces
+from afflict.engine.dice import Result, RollRequest, TypedDice, seeded_faces, seeded_pools
 from afflict.engine.language import limits
 from afflict.engine.language.late import DiceExpression
 from afflict.engine.language.refusals import CannotAct, LimitExceeded, RollNeeded
@@ -62,17 +62,15 @@ class Table(Generic[CharacterT, SettingsT]):
         self.in_secret = False
         """Whether the command was given with `secret=yes`."""
         self._unseen_identities: set[str] = set()
-        self._environment: Any = clock.environment
         self._number = number
         self._dice = dice
         self._kept = kept
         self._dice_rolled = self._examined = 0
-        self._alarmed = False
+        self.alarmed = False
 
     @property
     def now_ms(self) -> int:
-        now_ms: int = self._environment.now
-        return now_ms
+        return self.clock.now
 
     def __getitem__(self, name: str) -> CharacterT:
         return self.state.characters[name]
@@ -84,7 +82,7 @@ class Table(Generic[CharacterT, SettingsT]):
             raise LimitExceeded(
                 f"one command may cause at most {index:,} events; take it in smaller steps"
             )
-        event = replace(event, time_ms=self._environment.now, rule=rule.id, cause=cause)
+        event = replace(event, time_ms=self.clock.now, rule=rule.id, cause=cause)
         self.events.append(event)
         event.reduce(self.state)
         return self._number, index
@@ -124,9 +122,12 @@ class Table(Generic[CharacterT, SettingsT]):
             identity = next(iter(self.identities.values() or self._kept))
             kind = next(iter(self.identities), kind)
         else:
-            state, kept = self.state, (each for each in self._kept if each[0] == kind)
-            identity = next(kept, None) or next_identity(
-                kind, state.occurrences, state.spare_identities
+            state, kept = (
+                self.state,
+                self._kept and [each for each in self._kept if each[0] == kind],
+            )
+            identity = (
+                kept[0] if kept else next_identity(kind, state.occurrences, state.spare_identities)
             )
         self.identities[kind] = identity
         return f"{identity[0]}#{identity[1]}"
@@ -155,6 +156,11 @@ class Table(Generic[CharacterT, SettingsT]):
             raise LimitExceeded(
                 f"one command may roll at most {limits.DICE_PER_COMMAND:,} dice; "
                 "take it in smaller steps"
+            )
+        state = self.state
+        if not (self._dice.rolls or state.manual_dice or state.seal):
+            return Dice(
+                key, sides, seeded_pools(state.seed, key, sides, pools), (False,) * len(pools)
             )
         called = results or ((1, sides) if pools == (1,) else None)
         secret = self.in_secret or self.state.secrets.keeps_roll(who, key)
@@ -210,7 +216,7 @@ class Table(Generic[CharacterT, SettingsT]):
         """Set a timer, or set it again from the start."""
         key = kind.key(tag)
         self.emit(TimerSet(who.name, key, self.now_ms + delay_ms), kind.rule, cause)
-        self.clock.schedule(who.timers[key], who, key)
+        self.clock.set_timer(who.timers[key], who, key)
 
     def start_at(
         self, kind: TimerKind, who: CharacterT, moment: str, cause: Ref | None, tag: object = ""
@@ -218,7 +224,7 @@ class Table(Generic[CharacterT, SettingsT]):
         """Set a timer for the next `dawn`, `dusk` or `06:30`. It follows any change of clock."""
         key, due_ms = kind.key(tag), next_time(self.state, moment, self.now_ms)
         self.emit(TimerAimed(who.name, key, max(due_ms, self.now_ms), moment), kind.rule, cause)
-        self.clock.schedule(who.timers[key], who, key)
+        self.clock.set_timer(who.timers[key], who, key)
 
     def remind(
         self, text: str, due_ms: int, every_ms: int | None, aim: str | None, cause: Ref | None
@@ -226,7 +232,7 @@ class Table(Generic[CharacterT, SettingsT]):
         """Set a reminder for the GM, or move one."""
         due = time_of_day(self.state, due_ms)
         self.emit(ReminderSet(text, due_ms, due, every_ms, aim), REMINDER, cause)
-        self.clock.schedule(self.state.reminders[folded(text)].timer, None, folded(text))
+        self.clock.set_timer(self.state.reminders[folded(text)].timer, None, folded(text))
 
     def cancel(self, kind: TimerKind, who: CharacterT, cause: Ref | None, tag: object = "") -> None:
         key = kind.key(tag)
@@ -235,21 +241,22 @@ class Table(Generic[CharacterT, SettingsT]):
 
     def alarm(self) -> None:
         """Something grave has happened, so `wait … stop=yes` ends with this instant."""
-        self._alarmed = True
+        self.alarmed = True
 
     def advance(self, until_ms: int, *, stop_on_alarm: bool = False) -> None:
         """Fire every timer due up to and including an instant, and stand at that instant."""
         if until_ms > limits.CLOCK_MS:
             raise LimitExceeded("the clock may not pass its limit of 10,000 years")
-        halted = (lambda: self._alarmed) if stop_on_alarm else None
-        self.clock.run(until_ms, self._fire, self._tell_reminder, halted)
+        self.clock.advance(until_ms, self, stop_on_alarm)
 
-    def _fire(self, who: Any, key: str, timer: Timer) -> None:
+    def fire(self, who: Any, key: str, timer: Timer) -> None:
+        """For the clock to call."""
         name, _, tag = key.partition(" ")
         kind = self.ruleset.timers[name]
         kind.action(self, who, tag, self.emit(TimerFired(who.name, key), kind.rule, timer.cause))
 
-    def _tell_reminder(self, reminder: Reminder) -> None:
+    def tell_reminder(self, reminder: Reminder) -> None:
+        """For the clock to call."""
         due = self.emit(ReminderDue(reminder.text), REMINDER)
         self.alarm()
         if every_ms := reminder.every_ms:

@@ -25,6 +25,7 @@ from afflict.engine.table import AnyTable
 from afflict.engine.timekeeping import time_until
 from afflict.events import combat as events
 from afflict.events.event import AnyState
+from afflict.events.marks import waiting_for
 from afflict.events.shared import Waited
 from afflict.events.state import Combat as TurnOrder
 from afflict.events.state import Ref
@@ -83,7 +84,7 @@ def _check_at_hand(table: AnyTable, names: Iterable[str]) -> None:
 
 def _hook(table: AnyTable, hook: Callable[..., None], name: str, cause: Ref) -> None:
     """Tell the ruleset, and let all that it schedules happen."""
-    hook(table, table[name], cause)
+    hook(table, table.state.characters[name], cause)
     table.clock.settle()
 
 
@@ -110,7 +111,7 @@ def _start_turn(table: AnyTable, order: TurnOrder, place: int, cause: Ref) -> No
     table.advance(max(order.round_start_ms + offset_ms, table.now_ms))
     name = order.order[place]
     started = table.emit(events.TurnStarted(name, place), TURNS, cause)
-    if name not in order.delaying:
+    if name not in order.delaying and waiting_for(name) in table.state.indexes:
         marking.turn_started(table, name, started)
     _hook(table, table.ruleset.turn_started, name, started)
 
@@ -118,7 +119,8 @@ def _start_turn(table: AnyTable, order: TurnOrder, place: int, cause: Ref) -> No
 def _next_turn(table: AnyTable, order: TurnOrder) -> None:
     ended = table.emit(events.TurnEnded(order.turn), TURNS)
     _hook(table, table.ruleset.turn_ended, order.turn, ended)
-    marking.turn_ended(table, order.turn, ended)
+    if waiting_for(order.turn) in table.state.indexes:
+        marking.turn_ended(table, order.turn, ended)
     _start_turn(table, order, order.place + 1, ended)
 
 

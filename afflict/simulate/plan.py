@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import NamedTuple
+from uuid import uuid4
 
 from afflict.campaign import ruleset_named_by
 from afflict.engine.language.refusals import Malformed, Refused
@@ -23,6 +24,7 @@ from afflict.simulate.runs import Played, Readings, Run, Step
 from afflict.simulate.trial import TrialRun
 
 _UNDOES = re.compile(r"(?:expect refused .*)?(?:undo|redo)\b", re.IGNORECASE)
+_REHEARSES = re.compile(r"expect refused\b", re.IGNORECASE)
 
 
 class Plan(NamedTuple):
@@ -42,6 +44,9 @@ class Plan(NamedTuple):
     fight: Fight | None
     """What follows the steps."""
     sides: Sides
+    repeats: bool
+    """Whether a run's events hold all of its luck, so that `Repeats` can stand in for it."""
+    id: int
     notes: tuple[str, ...] = ()
 
     @property
@@ -149,9 +154,21 @@ def _rehearse(
         check_fight(fight, trial.run.state)
         effort += _effort_of(fight, trial.run)
     unsettled = {key: each for key, each in readings.items() if key not in set_up}
+    repeats = not fight and not any(_REHEARSES.match(step.text) for step in steps)
     opened = ruleset.pack_state(opening.state)
     return Plan(
-        ruleset.name, tuple(steps), unsettled, settled, opened, undoes, seed, effort, fight, sides
+        ruleset.name,
+        tuple(steps),
+        unsettled,
+        settled,
+        opened,
+        undoes,
+        seed,
+        effort,
+        fight,
+        sides,
+        repeats,
+        uuid4().int,
     )
 
 

@@ -121,6 +121,8 @@ class Run:
         state.seed, state.manual_dice, number = self.seed, False, state.entry + 1
         events, identities = self._game.decide(parsed.command, number, TypedDice(parsed.rolls))
         state.entry = number
+        if state.secrets.unnumbered:
+            state.secrets.number(number)
         if identities:
             note_identities(identities, state)
         return events

@@ -1,6 +1,7 @@
 """Counting how runs turn out. Counts are whole numbers, so they add up alike in any batches."""
 
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,6 +12,7 @@ from afflict.engine.ruleset import Sheet
 from afflict.engine.sheets import flattened, sheet_of
 from afflict.simulate.fights import play_fight
 from afflict.simulate.plan import Plan
+from afflict.simulate.repeats import Repeats
 from afflict.simulate.runs import Run
 
 
@@ -27,7 +29,7 @@ Tally = dict[Topic, dict[Any, Seen]]
 Finding = tuple[Topic, Hashable]
 
 REFUSED, PASSED_OVER, EXPECTED = "refused", "passed over", "expected"
-TIME, IN_PLAY, NUMBER, WORD = "time", "in play", "number", "word"
+TIME, SHEET, IN_PLAY, NUMBER, WORD = "time", "sheet", "in play", "number", "word"
 WINNER, ROUNDS, FELL, FELL_AFTERWARDS = "winner", "rounds", "fell", "fell afterwards"
 
 
@@ -55,6 +57,11 @@ def _readings(sheet: Sheet) -> Iterator[tuple[str, str, int | str]]:
         elif isinstance(value, list) and all(isinstance(each, str) for each in value):
             yield NUMBER, key, len(value)
             yield from ((WORD, key, word) for word in dict.fromkeys(value))
+
+
+@lru_cache(maxsize=1024)
+def _readings_of(packed: bytes) -> list[tuple[str, str, int | str]]:
+    return list(_readings(msgspec.msgpack.decode(packed)))
 
 
 class Stop(NamedTuple):
@@ -87,25 +94,54 @@ def play(plan: Plan, run: Run) -> list[Finding] | Stop:
     return found
 
 
-def tally_runs(plan: Plan, first_seed: int, runs: int) -> Tally:
+class End(NamedTuple):
+    """All that is counted of one run."""
+
+    findings: tuple[Finding, ...]
+    sheets: tuple[tuple[str, bytes], ...]
+    """By name, and packed, so that equal ones are taken apart only once."""
+
+
+@lru_cache(maxsize=1)
+def _repeats_of(plan_id: int) -> Repeats[End]:
+    """A process keeps them from one batch of a plan to the next."""
+    return Repeats()
+
+
+def _end_of(plan: Plan, seed: int, repeats: Repeats[End]) -> End:
     """A run that is refused counts towards nothing but its refusal."""
-    tally: Tally = {}
-    ruleset, encode = plan.ruleset, msgspec.msgpack.Encoder().encode
-    # Most sheets end as others did, and are taken apart once.
-    endings: dict[tuple[str, bytes], list[Any]] = {}
+    run = plan.begin(seed)
+    if plan.repeats and repeats.wants_more:
+        run.transcript = []
+    if isinstance(found := play(plan, run), Stop):
+        return End((((REFUSED,), found.place),), ())
+    ruleset, state = run.ruleset, run.state
+    cast = state.characters.items()
+    end = End(
+        tuple(found),
+        tuple(
+            [(name, msgspec.msgpack.encode(sheet_of(ruleset, who, state))) for name, who in cast]
+        ),
+    )
+    if run.transcript is not None and not (run.failed_half_way or state.seal):
+        repeats.add((event for _, events in run.transcript for event in events or ()), end)
+    return end
+
+
+def tally_runs(plan: Plan, first_seed: int, runs: int) -> Tally:
+    repeats, ends = _repeats_of(plan.id), dict[End, list[int]]()
     for number in range(first_seed, first_seed + runs):
         seed = number % (limits.SEED + 1)
-        found = play(plan, run := plan.begin(seed))
-        if isinstance(found, Stop):
-            _note(tally, (REFUSED,), found.place, 1, seed)
-            continue
-        for topic, value in found:
-            _note(tally, topic, value, 1, seed)
-        for name, who in run.state.characters.items():
-            sheet = sheet_of(ruleset, who, run.state)
-            endings.setdefault((name, encode(sheet)), [0, seed, sheet])[0] += 1
-    for (name, _), (alike, seed, sheet) in endings.items():
+        end = repeats.end_of(seed) or _end_of(plan, seed, repeats)
+        ends.setdefault(end, [0, seed])[0] += 1
+    tally: Tally = {}
+    for end, (alike, seed) in ends.items():
+        for topic, value in end.findings:
+            _note(tally, topic, value, alike, seed)
+        for sheet in end.sheets:
+            _note(tally, (SHEET,), sheet, alike, seed)
+    for (name, packed), (alike, seed) in tally.pop((SHEET,), {}).items():
         _note(tally, (IN_PLAY,), name, alike, seed)
-        for kind, key, value in _readings(sheet):
+        for kind, key, value in _readings_of(packed):
             _note(tally, (kind, name, key), value, alike, seed)
     return tally

@@ -16,9 +16,9 @@ from afflict.simulate.tally import Tally, add, tally_runs
 MOST_WORKERS = 256
 _MOST_ON_WINDOWS = 61
 """It cannot wait on more processes at once."""
-_EFFORT_A_BATCH = 40_000
-"""About a tenth of a second: far more than sending it costs, and no long wait after Ctrl-C."""
-_EFFORT_WORTH_SHARING = 10 * _EFFORT_A_BATCH
+_EFFORT_A_BATCH = 80_000
+"""About a fifth of a second: far more than sending it costs, and no long wait after Ctrl-C."""
+_EFFORT_WORTH_SHARING = 5 * _EFFORT_A_BATCH
 """Each worker takes a few tenths of a second to start."""
 _BATCHES_IN_FLIGHT = 4
 """For each worker. Sending all at once would take memory in step with the runs."""

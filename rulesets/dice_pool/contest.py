@@ -47,7 +47,7 @@ def pair_off(attack: Sequence[int], defense: Sequence[int]) -> tuple[int, int]:
 
 def successes(attack: Sequence[int], defense: Sequence[int], ties_hit: bool) -> int:
     won, tied = pair_off(attack, defense)
-    return won + tied * ties_hit
+    return won + tied if ties_hit else won
 
 
 class Contest(Rolled, tag="contest"):
@@ -59,6 +59,11 @@ class Contest(Rolled, tag="contest"):
     ties_hit: bool
     unguarded: bool
     """The defender had no defensive action, and rolled all the same."""
+
+    def score(self, faces: tuple[tuple[int, ...], ...]) -> int:
+        scored = successes(faces[0], faces[1], self.ties_hit)
+        # An infection does the same for one success as for many.
+        return min(scored, 1) if self.lingering and self.effect == "disease" else scored
 
     def sheet_keys(self) -> list[str]:
         # A roll with successes is reached through what it caused.
@@ -146,7 +151,7 @@ def contest(
     rolled = table.roll(name, label, key, settings.die_sides, dice, defense, by=by, results=results)
     ties_hit = settings.ties == "attacker"
     won, tied = (rolled.called.result, 0) if rolled.called else pair_off(*rolled.faces)
-    score = won + tied * ties_hit
+    score = won + tied if ties_hit else won
     unguarded = not defender.actions_left(settings)["defensive"]
     event = Contest(name, rolled, by, effect, bool(lingering), score, ties_hit, unguarded)
     return score, table.emit(event, UNGUARDED if unguarded else TIE if tied else CONTEST, cause)

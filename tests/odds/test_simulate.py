@@ -14,6 +14,7 @@ from afflict.amend import amend
 from afflict.engine.language.refusals import CannotAct
 from afflict.odds import odds
 from afflict.simulate import script_of_run, simulate, sweep, workers
+from afflict.simulate.repeats import Repeats
 from afflict.simulate.statistics import wilson
 from afflict.terminal.cli import afflict
 
@@ -122,6 +123,22 @@ def test_an_undo_that_play_refuses_is_refused(lines):
     with pytest.raises(Refused):
         play_script(script)
     assert simulate(script, 3).refused == 3
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        STORM,
+        CAST + "hit Bo disease 2\nhit Jo pierce 1 rolls 5 vs auto\nwait 3d",
+        CAST + "hit Bo disease 2\nundo\nhit Bo freezing 2 skill=2\nheal Bo 1d2\nwait 3d",
+        CAST + 'hit Jo acid 1\nexpect refused "left over" wait 1h rolls auto; auto',
+        "ruleset d20\nadd Jo hp=9\nexpose Jo assassins-blood",
+    ],
+)
+def test_playing_like_runs_once_changes_no_figure(script, monkeypatch):
+    found = simulate(script, 500, workers=1)
+    monkeypatch.setattr(Repeats, "end_of", lambda repeats, seed: None)
+    assert simulate(script, 500, workers=1) == found
 
 
 def test_the_interval_for_a_share():
@@ -257,7 +274,9 @@ def test_the_players_runs_leave_out_the_hidden_and_keep_stacks_apart():
     campaign = play_script(f"{CAST}add Imp hp=5 defense=1 hidden=yes\n{hit * 2}")
     players, gm = (simulate("wait 6s", 80, view=campaign.view(player=p)) for p in (True, False))
     assert list(players.characters) == ["Jo", "Bo"]
-    assert players.characters["Jo"] == gm.characters["Jo"]
+    for found in (players, gm):
+        # One stack alone does damage only if the two do not roll alike.
+        assert 9 in [each.value for each in found.characters["Jo"]["hp"].values]
     with pytest.raises(Refused, match="not for the players"):
         list(script_of_run("wait 6s", 1, view=campaign.view(player=True)))
 
