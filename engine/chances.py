@@ -26,6 +26,10 @@ class TooLarge(LimitExceeded):
     """An exact answer would take too long."""
 
 
+class NobodyNamed(Refused):
+    """A question is about someone who is not in play."""
+
+
 class Budget:
     """Work is counted before it is done, and never timed, so a refusal is quick and repeatable."""
 
@@ -215,7 +219,10 @@ def character_named(word: str, state: AnyState) -> Any:
     """The character whom a question is about, or None if it gives numbers."""
     if Span.fits(word) or not state.characters:
         return None
-    who = state.characters[NAME.parse(word, state)]
+    try:
+        who = state.characters[NAME.parse(word, state)]
+    except Refused as error:
+        raise NobodyNamed(str(error)) from None
     if who.appearance is not None:
         raise Refused(f"{who.name}'s numbers are the GM's secret")
     return who

@@ -158,7 +158,9 @@ class Table(Generic[CharacterT, SettingsT]):
                 "take it in smaller steps"
             )
         state = self.state
-        if not (self._dice.rolls or state.manual_dice or state.seal):
+        # Most rolls come from the seed alone. A subclass of `TypedDice` is told of every one.
+        asks = type(self._dice) is not TypedDice or self._dice.rolls or state.manual_dice
+        if not (asks or state.seal):
             return Dice(
                 key, sides, seeded_pools(state.seed, key, sides, pools), (False,) * len(pools)
             )

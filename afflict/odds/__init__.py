@@ -6,14 +6,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from afflict.engine.chances import Oddsmaker, Question
+from afflict.engine.chances import NobodyNamed, Oddsmaker, Question
 from afflict.engine.language.refusals import Malformed, Refused, shortened, unknown
 from afflict.engine.language.words import split_pair, split_words, tidy
 from afflict.engine.prospects import future_state, use_the_books_tables
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.state import assign
-from afflict.events.wording import folded
+from afflict.events.wording import folded, joined
 from afflict.house_rules import apply_rules, changed_settings
 from afflict.odds.answer import Answer
 from afflict.reading.view import View
@@ -45,7 +45,13 @@ def odds(
     rules, state, notes = next(candidates) if ruleset else _asked(plain[0], candidates)
     oddsmaker = _oddsmaker(rules)
     options = _read_pairs(words, oddsmaker, rules, state)
-    cases = oddsmaker.answer(Question(plain, options, state))
+    try:
+        cases = oddsmaker.answer(Question(plain, options, state))
+    except NobodyNamed:
+        if view is None or not view.player:
+            raise
+        # A hidden name and an unknown one get the very same answer.
+        raise Refused(f"no character of that name; try {joined(state.characters)}") from None
     return Answer.of(" ".join(words), rules.name, changed_settings(rules, state), cases, notes)
 
 

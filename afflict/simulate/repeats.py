@@ -18,12 +18,12 @@ _RUNS_ON_TRIAL = 200
 
 
 class _Fork(Generic[EndT]):
-    __slots__ = ("after", "key", "pools", "score", "sides")
+    __slots__ = ("after", "key", "pools", "score_of", "sides")
 
     def __init__(self, event: Rolled) -> None:
         dice = event.dice
         self.key, self.sides, self.pools = dice.key, dice.sides, tuple(map(len, dice.faces))
-        self.score = event.score
+        self.score_of = event.score_of
         self.after: dict[Hashable, _Fork[EndT] | EndT] = {}
 
 
@@ -38,7 +38,7 @@ class Repeats(Generic[EndT]):
         found = self._first.get(None)
         while isinstance(found, _Fork):
             faces = seeded_pools(seed, found.key, found.sides, found.pools)
-            found = found.after.get(found.score(faces))
+            found = found.after.get(found.score_of(faces))
         self._repeated += found is not None
         return found
 
@@ -62,5 +62,5 @@ class Repeats(Generic[EndT]):
             pools = tuple(map(len, event.dice.faces))
             if not isinstance(fork, _Fork) or (fork.key, fork.pools) != (event.dice.key, pools):
                 return  # The ruleset told its rolls in another order than it made them.
-            after, outcome = fork.after, fork.score(event.dice.faces)
+            after, outcome = fork.after, fork.score_of(event.dice.faces)
         after.setdefault(outcome, end)

@@ -60,7 +60,7 @@ class Contest(Rolled, tag="contest"):
     unguarded: bool
     """The defender had no defensive action, and rolled all the same."""
 
-    def score(self, faces: tuple[tuple[int, ...], ...]) -> int:
+    def score_of(self, faces: tuple[tuple[int, ...], ...]) -> int:
         scored = successes(faces[0], faces[1], self.ties_hit)
         # An infection does the same for one success as for many.
         return min(scored, 1) if self.lingering and self.effect == "disease" else scored

@@ -37,14 +37,14 @@ class Place(Kind[Position]):
 
 class EffectName(Kind[str]):
     label = "TYPE"
-    _ALIASES = {
+    ALIASES = {
         **dict.fromkeys(("frost", "cold"), "freezing"),
         **{"fire": "burning", "lightning": "electricity"},
         **{"piercing": "pierce", "slashing": "slash", "bludgeoning": "blunt"},
     }
 
     def parse(self, word: str, state: AnyState) -> str:
-        name = self._ALIASES.get(folded(word), folded(word))
+        name = self.ALIASES.get(folded(word), folded(word))
         if name not in effects_of(state.settings):
             raise unknown("type of attack", word, self.choices(state))
         return name

@@ -181,5 +181,5 @@ ODDSMAKER = Oddsmaker(
     {"hp": Number(1), "skill": Number(1), "days": Number(0), "fell": Percent()},
     _answer,
     _subjects,
-    re.compile("|".join(EFFECT_NAME._ALIASES), re.IGNORECASE),
+    re.compile("|".join(EFFECT_NAME.ALIASES), re.IGNORECASE),
 )
