@@ -45,10 +45,6 @@ class Log(Records):
     def path(self) -> Path | None:
         return self._database.path
 
-    @property
-    def format(self) -> int:
-        return int(self.query("PRAGMA user_version")[0][0])
-
     def follow(self) -> None:
         """Turn to the file that is now at the path. Raises `LogError` if there is none."""
         self._database.follow()

@@ -19,7 +19,7 @@ def test_each_limit_from_both_sides(tmp_path, name):
     [
         (
             "ruleset dice-pool\nadd A hp=9 defense=1",
-            "add B hp=N|add B hp=1 count=N|set A defense=N|heal A N|damage A N|hit A poison N"
+            "add B hp=N|add B hp=1 count=N|add B hp=1 defense=N|heal A N|damage A N|hit A poison N"
             "|hit A freezing 1 skill=N|wait Ns|rule round_length=Ns|rule reach=N|rule die_sides=N"
             "|hit A blunt 1 rolls N vs 1|move A 0,-N",
         ),
