@@ -164,6 +164,10 @@ class Ruleset(Generic[CharacterT, SettingsT]):
         """Whether `next up` passes them by. By default, whether they are `down` or `dead`."""
         return bool(getattr(character, "down", False) or getattr(character, "dead", False))
 
+    def is_beaten(self, character: CharacterT) -> bool:
+        """Whether a simulated fight counts them as fallen. By default, if out of action."""
+        return self.out_of_action(character)
+
     def scene(self, state: State[CharacterT, SettingsT]) -> Scene | None:
         """The map, for a ruleset in which positions matter."""
         return None
