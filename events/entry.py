@@ -15,6 +15,9 @@ RECEIPT_LENGTH = 12
 FORMAT = 2
 """The format of the entries that this release writes."""
 _LINK_BYTES = 16
+_NONCE_DIGITS = 2 * _LINK_BYTES
+_PASSING_TIME = ("next", "wait ")
+_PLEDGED_OTHERWISE = (*_PASSING_TIME, "seal")
 
 EventT = TypeVar("EventT", covariant=True)
 
@@ -59,14 +62,16 @@ class EntryOf(Frozen, Generic[EventT], array_like=True, gc=False):
     @property
     def nonce(self) -> str:
         """Stands for the whole log so far. The rest of `hash` stays secret, so it tells nothing."""
-        return self.hash[: 2 * _LINK_BYTES]
+        return self.hash[:_NONCE_DIGITS]
 
     @property
     def commitment(self) -> bytes:
         """The players' chain holds this in the entry's place."""
-        first = self.events[0] if self.events else None
-        pledge = pledged(self.command, first.mix if type(first) is Sealed else "")
-        return commitment_to(self.hash[: 2 * _LINK_BYTES], self.author, pledge)
+        pledge = self.command
+        if pledge.startswith(_PLEDGED_OTHERWISE):  # Every append pays for this, so most skip it.
+            first = self.events[0] if self.events else None
+            pledge = pledged(pledge, first.mix if isinstance(first, Sealed) else "")
+        return commitment_to(self.hash[:_NONCE_DIGITS], self.author, pledge)
 
     @property
     def public_hash(self) -> str:
@@ -88,7 +93,7 @@ def pledged(command: str, mix: str) -> str:
 
     Dice that are typed as time passes are left out, since some may be for the hidden.
     """
-    if command.startswith(("next", "wait ")):
+    if command.startswith(_PASSING_TIME):
         return command.partition(" rolls ")[0]
     return f"{command}\n{mix}" if mix else command
 

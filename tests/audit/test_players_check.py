@@ -384,3 +384,39 @@ def test_honest_play_with_secrets_is_never_accused(ruleset, seed, tmp_path):
         assert (verdict.faults, verdict.caveats) == ((), ())
         kept = path
     assert sum(len(entry.events) for entry in campaign.entries()) > 70
+
+
+def test_nonsense_with_a_good_checksum_gets_a_verdict_and_no_traceback(game):
+    play(game, "combat John Mira", "next", "undo")
+    honest, chance, unsound = json.dumps(lines_of(game)), random.Random(4), 0
+    for _ in range(250):
+        lines = json.loads(honest)
+        line = chance.choice(lines[1:-1])
+        part = line["events"] if line["events"] and chance.random() < 0.8 else line
+        while True:
+            place = chance.choice(list(part) if isinstance(part, dict) else range(len(part)))
+            if not (part[place] and isinstance(part[place], dict | list)) or chance.random() < 0.1:
+                break
+            part = part[place]
+        part[place] = chance.choice([None, -1, 0, 3, 2**70, "", "x", "John", [], [[7]], {}])
+        if isinstance(line["events"], list):
+            line["checksum"] = checksum(line, line["events"])
+        unsound += not verify(saved(game.with_name("x.jsonl"), lines)).sound
+    assert unsound > 125
+
+
+def test_a_roll_at_a_turn_is_checked_though_a_hidden_fighter_is_in_the_order(game):
+    turn = play(game, "hit Mira poison 9", "combat John Assassin Mira", "next 5")
+    assert verify(exported(game)).complete
+
+    def more_successes(record):
+        next(each for each in record[EVENTS] if each[:2] == ["contest", "Mira"])[6] += 1
+
+    cheat(game, turn.number, more_successes)
+    assert fault_in(exported(game)).entry == turn.number
+
+
+def test_ticks_that_are_left_out_of_a_wait_do_not_pass_as_sound(game):
+    wait = play(game, "hit Mira poison 9", "wait 7s")
+    cheat(game, wait.number, lambda record: record.__setitem__(EVENTS, record[EVENTS][-1:]))
+    assert f"at entry {wait.number};" in verify(exported(game)).caveats[0]

@@ -3,20 +3,19 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
-
 from afflict.audit.export import export
 from afflict.audit.lines import BadExport
 from afflict.audit.players_check.dice import SealCheck, opened_secrets
 from afflict.audit.players_check.kept import KeptExport
 from afflict.audit.players_check.record import Line, PlayersRecord
-from afflict.audit.players_check.results import ResultCheck
+from afflict.audit.players_check.results import MISFITS, ResultCheck
 from afflict.audit.players_check.trust import Matter, Trust
 from afflict.audit.verdict import Fault, Flaw, Place, Verdict, read_receipt
 from afflict.engine.history.returns import Returns
 from afflict.events.shared import Began
 from afflict.events.wording import counted, listed
 from afflict.progress import Advance, Progress, silent
+from afflict.reading.audience import PLAYERS
 from afflict.reading.view import View
 from afflict.rulesets import ruleset_for
 
@@ -28,7 +27,7 @@ def check_view(view: View, *, head: str | None = None) -> Verdict:
     with TemporaryDirectory() as folder:
         path = Path(folder, "players.jsonl")
         with path.open("w", encoding="ascii", newline="") as out:
-            export(view, "jsonl", out)
+            export(view if view.player else view.through(PLAYERS), "jsonl", out)
         return check_export(path, head=head)
 
 
@@ -45,6 +44,9 @@ def check_export(
         check.run(progress)
     except Flaw as flaw:
         check.faults.append(Fault(flaw.problem, None, record.last_read, flaw.detail))
+    except MISFITS as error:
+        problem = "holds something that afflict does not write"
+        check.faults.append(Fault(problem, None, record.last_read, f"{error}."))
     return check.verdict()
 
 
@@ -129,12 +131,9 @@ class _Check:
         self, seals: SealCheck, results: ResultCheck | None, advance: Advance
     ) -> None:
         for line in self._record.entries():
-            try:
-                seals.check(line)
-                if results:
-                    results.check(line)
-            except msgspec.ValidationError as error:
-                raise Flaw("holds an event that afflict does not write", f"{error}.") from error
+            seals.check(line)
+            if results:
+                results.check(line)
             if self._kept:
                 self._kept.check(line, results.in_sight if results else lambda name: False)
             advance(1)

@@ -42,7 +42,7 @@ from afflict.reading.stand_ins import STAND_INS
 _TAKEN_AS_SHOWN = (Sealed, Undone, Redone)
 """The check of the seals covers the first, and the GM's word the others."""
 _VEILED_RULES = frozenset({UNSEEN_CAUSE.id, UNSEEN_NUMBERS.id})
-_MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 """Rules count on a whole state, and may fail in any way on one that lacks the hidden."""
 _CONCEALING_WORDS = frozenset({"hidden=yes", "secret=yes", "secret"})
 
@@ -67,8 +67,8 @@ class ResultCheck:
         self._read_event = event_reader(ruleset)
         self._overrides = {id for id, rule in ruleset.rules.items() if rule.source is Source.GM}
         self._anything_hidden = False
-        self._ailing_in_secret: set[int] = set()
-        """The serials of those who have shown something with no visible cause."""
+        self._partly_known: set[int] = set()
+        """The serials of those who suffer something whose cause or terms the players lack."""
         self._number = 0
 
     def in_sight(self, name: str) -> bool:
@@ -93,7 +93,9 @@ class ResultCheck:
         decidable = line.command != UNSEEN and not line.command.endswith("…")
         if decidable and not (events and isinstance(events[0], _TAKEN_AS_SHOWN)):
             self._decide(lockstep, line.command)
-        self._take_the_rest(lockstep)
+        if lockstep.upcoming:
+            self._take_the_rest(lockstep)
+            self._drop_missed_timers()
         self._finish(line, lockstep)
 
     def _note_what_is_trusted(self, line: Line, events: Sequence[Event]) -> None:
@@ -128,10 +130,13 @@ class ResultCheck:
                 raise Diverged(None, lockstep.upcoming)
         except Diverged as difference:
             self._judge(difference.due, difference.shown, lockstep)
-        except (Refused, *_MISFITS) as refusal:
+        except (Refused, *MISFITS) as refusal:
             if not self._anything_hidden:
                 raise Flaw("holds a command that the rules refuse", f"{refusal}.") from refusal
-            self._trust.note(Matter.HIDDEN_CAUSE, self._number)
+            if any(map(self._may_depend_on_the_hidden, lockstep.shown)):
+                self._trust.note(Matter.HIDDEN_CAUSE, self._number)
+            else:
+                self._leave_unexplained()
 
     def _judge(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> None:
         events = [event for event in (due, shown) if event]
@@ -139,10 +144,9 @@ class ResultCheck:
             raise wrong_event(lockstep.place, shown, due and as_shown(due, shown))
         if (
             lockstep.looked_around
-            or any(map(_keeps_time, events))
+            or any(map(self._may_depend_on_the_hidden, events))
             or (due and shown and due.time_ms != shown.time_ms)
-            or any(self._serial_of(event) in self._ailing_in_secret for event in events)
-            or any(map(self._is_veiled, (*events, *lockstep.shown)))
+            or any(map(self._is_veiled, lockstep.shown))
         ):
             self._trust.note(Matter.HIDDEN_CAUSE, self._number)
         else:
@@ -167,6 +171,10 @@ class ResultCheck:
         fields = character_fields(type(event))
         return not all(self.in_sight(name) for each in fields for name in names_in(event, each))
 
+    def _may_depend_on_the_hidden(self, event: Event) -> bool:
+        partly_known = self._serial_of(event) in self._partly_known
+        return partly_known or _keeps_time(event) or self._is_veiled(event)
+
     def _serial_of(self, event: Event) -> int | None:
         who = self._game.state.characters.get(event.who) if isinstance(event, About) else None
         return who.serial if who else None
@@ -182,12 +190,24 @@ class ResultCheck:
             if not (self._anything_hidden or isinstance(event, _TAKEN_AS_SHOWN)):
                 raise wrong_event(lockstep.place - 1, event, None)
             self._check_start(event)
-            if event.rule == UNSEEN_CAUSE.id and (serial := self._serial_of(event)):
-                self._ailing_in_secret.add(serial)
+            partial = event.rule == UNSEEN_CAUSE.id or event.gm_fields
+            if partial and (serial := self._serial_of(event)):
+                self._partly_known.add(serial)
             if self._fold(event) and (step := self._step_after(event)):
                 self._decide(lockstep, step)
             elif not (_keeps_time(event) or isinstance(event, _TAKEN_AS_SHOWN)):
                 self._trust.note(Matter.HIDDEN_CAUSE, self._number)
+
+    def _drop_missed_timers(self) -> None:
+        """A timer that was passed over is a tick left out, unless a secret effect stopped it."""
+        state = self._game.state
+        for who in [state.characters[name] for name in state.timed]:
+            for key in [key for key, timer in who.timers.items() if timer.due_ms < state.time_ms]:
+                state.stop_timer(who.name, key)
+                rule = self._ruleset.timers[key.partition(" ")[0]].rule.id
+                known = self.in_sight(who.name) and who.serial not in self._partly_known
+                if known and rule not in self._ruleset.secrecy.gm_rules:
+                    self._leave_unexplained()
 
     def _check_start(self, event: Event) -> None:
         """Whatever its cause, a change that the victim notices starts from the sheet as it is."""

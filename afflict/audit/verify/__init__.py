@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -45,20 +45,23 @@ def verify(
     if kept is not None:
         raise Malformed("a kept export can only be held against a later players' export")
 
-    def examine(log: Log) -> Verdict:
-        examination = Examination(log, progress, receipt)
-        if player or seat is not None:
-            return _run_for_players(examination, branch)
-        return examination.run(branch)
-
     try:
-        if isinstance(campaign, Campaign):
-            with campaign.lock, campaign.history.log.frozen() as log:
-                return examine(log)
-        with closing(Log.open(Path(campaign), read_only=True)) as file, file.frozen() as log:
-            return examine(log)
+        with ExitStack() as stack:
+            examination = Examination(_frozen(campaign, stack), progress, receipt)
+            if player or seat is not None:
+                return _run_for_players(examination, branch)
+            return examination.run(branch)
     except DamagedLog as error:
         return Verdict(False, (Fault(str(error)),))
+
+
+def _frozen(campaign: Campaign | FilePath, stack: ExitStack) -> Log:
+    """The log as it is now, so that play can go on while it is checked."""
+    if isinstance(campaign, Campaign):
+        with campaign.lock:
+            return stack.enter_context(campaign.history.log.frozen())
+    file = stack.enter_context(closing(Log.open(Path(campaign), read_only=True)))
+    return stack.enter_context(file.frozen())
 
 
 def _run_for_players(examination: Examination, branch: str | None) -> Verdict:
