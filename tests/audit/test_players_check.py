@@ -345,7 +345,7 @@ ATTACKS = {
     ],
     "d20": [
         *("expose {a} wyvern-poison by={b}", "expose {a},{b} sewer-plague", "damage {a} 2d4"),
-        *("expose {a} cackle-fever secret=yes", "expose {a} serpent-venom rolls =12", "heal {a} 5"),
+        *("expose {a} sewer-plague secret=yes", "expose {a} serpent-venom rolls =12", "heal {a} 5"),
         *("expose {a} pale-tincture", "expose {a} burnt-othur-fumes secret=yes", "rest {a}"),
         *("ongoing {a} 1d6 fire save=dex dc=14", "expose {a} crawler-mucus"),
     ],

@@ -135,7 +135,7 @@ class _Check:
             if results:
                 results.check(line)
             if self._kept:
-                self._kept.check(line, results.in_sight if results else lambda name: False)
+                self._kept.check(line, results.sight.sees if results else lambda name: False)
             advance(1)
 
     def _conclude(self, results: ResultCheck) -> None:
