@@ -8,6 +8,7 @@ from afflict.audit.verdict import Fault, Flaw, Place
 from afflict.engine.history.reader import History
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import link
+from afflict.events.entry import Entry
 from afflict.events.errors import DamagedLog
 from afflict.events.shared import Began
 from afflict.events.store import inspection
@@ -79,23 +80,23 @@ class ChainCheck:
                 self._blame(branch, number, Flaw("is missing, though the branch starts from it"))
             return
         try:
-            previous = self._start(history)
+            previous, entry = self._start(history), None
             last, noted = inspection.ends(history.log, branch)
             for row in inspection.rows(history.log, branch.line, number + 1, last):
-                previous = self._check_row(history, number + 1, previous, row)
-                number += 1
+                entry = self._check_row(history, number + 1, previous, row)
+                previous, number = row.hash, number + 1
                 advance(1)
             if number < max(last, noted, 1):
                 raise Flaw("is missing")
             if number > noted:
                 number = noted
                 raise Flaw("lies past the end that the file notes for the branch")
+            head = entry or history.entry(number)
+            self.heads.append(Place(branch.name, number, head.public_hash))
         except DamagedLog as error:
             self._blame(branch, number + 1, Flaw("cannot be read", f"{error}."))
         except Flaw as flaw:
             self._blame(branch, number + 1, flaw)
-        else:
-            self.heads.append(Place(branch.name, number, history.entry(number).public_hash))
         self.sound_to[branch.line] = number
 
     def _blame(self, branch: Branch, number: int, flaw: Flaw) -> None:
@@ -110,7 +111,7 @@ class ChainCheck:
 
     def _check_row(
         self, history: History, number: int, previous: bytes, row: inspection.Row
-    ) -> bytes:
+    ) -> Entry:
         branch, body, digest = history.branch, row.body, link(previous, row.body)
         if row.number != number:
             raise Flaw("is missing")
@@ -124,10 +125,9 @@ class ChainCheck:
             raise Flaw("holds a date or an entry number that cannot be")
         if (row.mark, row.request) != (mark_of(entry), entry.request and entry.request[0]):
             raise Flaw("is not indexed as it should be, so readers may miss it")
-        if self._receipt:
-            entry = replace(entry, hash=digest.hex())
-            if any(each.startswith(self._receipt) for each in (entry.public_hash, entry.hash)):
-                self.with_receipt.append(Place(branch.name, number, entry.public_hash))
+        entry, receipt = replace(entry, hash=digest.hex()), self._receipt
+        if receipt and (entry.public_hash.startswith(receipt) or entry.hash.startswith(receipt)):
+            self.with_receipt.append(Place(branch.name, number, entry.public_hash))
         self.entries += 1
         self.events += events
-        return digest
+        return entry

@@ -108,7 +108,8 @@ def test_why_enters_it_only_for_want_of_a_later_change(log):
     with Campaign.open(log) as campaign:
         hurt = campaign.submit("damage John 5")
         hp, max_hp = (why(campaign.view(), "John", key) for key in ("hp", "max_hp"))
-    assert {step.entry for step in hp.steps} == {hurt.number}
+    steps = [(step.entry, step.role) for step in hp.steps]
+    assert steps == [(3, "change"), (WAIT, "summary"), (hurt.number, "change")]
     assert (hp.value_then, hp.value) == (20_000 - DAYS, 20_000 - DAYS - 5)
     assert WAIT in {step.entry for step in max_hp.steps}
 

@@ -173,7 +173,7 @@ class ResultCheck:
         return True
 
     def _step_after(self, event: Event) -> _Step | None:
-        if not isinstance(event, About) or self.sight.is_veiled(event):
+        if not isinstance(event, About) or not self.sight.sees(event.who):
             return None
         ruleset, cause = self._ruleset, (self._number, 0)
         who = self._game.state.characters[event.who]
