@@ -4,11 +4,10 @@ What holds at the head of a branch holds for a character's whole past. The head'
 which entries each name stood for someone concealed, so no other entry in effect has to be read.
 """
 
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
-from math import inf
-from operator import itemgetter, neg
+from operator import neg
 
 from afflict.engine.history.reader import History
 from afflict.engine.language.own_attacks import attacks_of
@@ -16,15 +15,11 @@ from afflict.engine.secrets import Revealed
 from afflict.events.entry import Entry
 from afflict.events.event import AnyState, Event
 from afflict.events.identity import Renamed
-from afflict.events.secrets import Concealment, Tenure
+from afflict.events.secrets import Concealment
 from afflict.events.shared import Added, TraitSet
 from afflict.events.wording import folded
+from afflict.reading.stretches import IN_SIGHT, Standing, Stretches, together
 
-IN_SIGHT = Concealment()
-
-_Stretch = tuple[int, float, Concealment]
-"""The first and last entries in which a name stood for someone concealed."""
-_first = itemgetter(0)
 _CONCEALING = (Added, Renamed, TraitSet, Revealed)
 
 
@@ -35,90 +30,6 @@ def concealed_by(event: Event) -> Concealment:
     if isinstance(event, TraitSet) and event.value:
         return Concealment(event.key == "hidden", event.key == "secret")
     return IN_SIGHT
-
-
-def _together(one: Concealment, other: Concealment) -> Concealment:
-    if other == IN_SIGHT:
-        return one
-    afters = [each.effects_after for each in (one, other) if each.effects_after is not None]
-    hidden, secret = one.hidden or other.hidden, one.secret or other.secret
-    return Concealment(hidden, secret, min(afters, default=None))
-
-
-class _Stretches:
-    """The concealed of one branch, by name. Those who have left are loaded when wanted."""
-
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._by_name: dict[str, list[_Stretch]] = {}
-        self._edges: list[float] = [0, inf]
-        """The entries at which any answer may change."""
-        self._departed: list[tuple[list[Tenure], Concealment]] = []
-        self._earlier: list[tuple[int, int]] = []
-        self.in_play: dict[str, tuple[int, Concealment]] = {}
-        """By the name that each was added with: the entry that added them, and what is kept."""
-
-    @classmethod
-    def at_head(cls, history: History, state: AnyState, seat: str | None) -> "_Stretches":
-        stretches, secrets = cls(history), state.secrets
-        own = _played_by(state, seat)
-        for name, who in state.characters.items():
-            if who.hidden or who.secret or name in secrets.effects:
-                hidden, secret = (False, False) if name in own else (who.hidden, who.secret)
-                kept = secrets.concealment(name, hidden=hidden, secret=secret)
-                tenures = secrets.tenures[name]
-                stretches.in_play[tenures[0].name] = tenures[0].first, kept
-                stretches.add(tenures, kept)
-        stretches._departed, stretches._earlier = secrets.departed[:], secrets.earlier[:]
-        return stretches
-
-    def add(self, tenures: Iterable[Tenure], kept: Concealment) -> None:
-        for tenure in tenures:
-            stretch = tenure.first, tenure.last or inf, kept
-            insort(self._by_name.setdefault(tenure.name, []), stretch, key=_first)
-            insort(self._edges, tenure.first)
-            insort(self._edges, stretch[1] + 1)
-
-    def load(self, number: int) -> tuple[float, float]:
-        """Get ready to answer for an entry. Gives the range in which the answers are the same."""
-        while self._departed and self._departed[-1][0][-1].last >= number:
-            self.add(*self._departed.pop())
-        low: float = self._departed[-1][0][-1].last + 1 if self._departed else 0
-        high = inf
-        for first, last in self._earlier[:]:
-            if last < number:
-                low = max(low, last + 1)
-            elif first > number:
-                high = min(high, first)
-            else:
-                self._earlier.remove((first, last))
-                for tenures, kept in self._history.state_at(last).secrets.departed:
-                    self.add(tenures, kept)
-        place = bisect_right(self._edges, number)
-        return max(low, self._edges[place - 1]), min(high, self._edges[place])
-
-    def of(self, name: str, number: int) -> Concealment:
-        if stretches := self._by_name.get(name):
-            place = bisect_right(stretches, number, key=_first)
-            if place and number <= stretches[place - 1][1]:
-                return stretches[place - 1][2]
-        return IN_SIGHT
-
-
-class _Standing(dict[str, Concealment]):
-    """What is kept of whoever bore each name, in a range of entries in which that is the same."""
-
-    def __init__(self, branches: Sequence[_Stretches], number: int) -> None:
-        self._branches, self._number = branches, number
-        lows, highs = zip(*(each.load(number) for each in branches), strict=True)
-        self.low, self.high = max(lows), min(highs)
-
-    def __missing__(self, name: str) -> Concealment:
-        kept = IN_SIGHT
-        for stretches in self._branches:
-            kept = _together(stretches.of(name, self._number), kept)
-        self[name] = kept
-        return kept
 
 
 class _UndoneRuns:
@@ -157,11 +68,11 @@ class Concealed:
     ) -> None:
         """It keeps no part of `state`, which may be the writer's own."""
         self._history, self._head = history, head
-        self._branches = [_Stretches.at_head(history, state, seat)]
+        self._branches = [Stretches.at_head(history, state, seat)]
         for other, end in others:
-            theirs = _Stretches.at_head(other, end, seat)
+            theirs = Stretches.at_head(other, end, seat)
             self._branches += [theirs, self._counterparts(state, theirs, other)]
-        self._latest = now = _Standing(self._branches, head + 1)
+        self._latest = now = Standing(self._branches, head + 1)
         self._last: ConcealedAt | None = None
         self._undone = _UndoneRuns(history, head)
         tenures = state.secrets.tenures
@@ -185,9 +96,9 @@ class Concealed:
         renamed = (tenures[name] for name in self.dice_names if len(tenures[name]) > 1)
         self._former_names = {tenure.name for each in renamed for tenure in each}
 
-    def _counterparts(self, state: AnyState, theirs: _Stretches, other: History) -> _Stretches:
+    def _counterparts(self, state: AnyState, theirs: Stretches, other: History) -> Stretches:
         """Those in play here whom another branch conceals, under all the names they have here."""
-        here, found = self._history, _Stretches(self._history)
+        here, found = self._history, Stretches(self._history)
         numbers = range(1, min(self._head, other.head) + 1)
         shared = bisect_left(numbers, True, key=lambda n: here.writer_of(n) != other.writer_of(n))
         for tenures in state.secrets.tenures.values():
@@ -201,11 +112,11 @@ class Concealed:
                 found.add(tenures, theirs.of(name, shared))
         return found
 
-    def standing(self, number: int) -> _Standing:
+    def standing(self, number: int) -> Standing:
         """By name, what is kept at an entry, counting only the entries in effect."""
         standing = self._latest
         if not standing.low <= number < standing.high:
-            standing = self._latest = _Standing(self._branches, number)
+            standing = self._latest = Standing(self._branches, number)
         return standing
 
     def was_never_seen(self, name: str) -> bool:
@@ -263,7 +174,7 @@ class Concealed:
                     bearers[event.who] = len(kept)
                     kept.append(Concealment(hidden=True))
                 elif (bearer := bearers.get(event.who)) is not None:
-                    kept[bearer] = _together(kept[bearer], concealed_by(event))
+                    kept[bearer] = together(kept[bearer], concealed_by(event))
         resolved = [{name: kept[bearer] for name, bearer in each.items()} for each in namings]
         return {number: resolved[naming] for number, naming in naming_at.items()}
 
@@ -291,8 +202,3 @@ class ConcealedAt:
         """Whether someone's secret effects here are still unrevealed. Undone ones always are."""
         after = self.of(name).effects_after
         return self._undone or (after is not None and self.number > after)
-
-
-def _played_by(state: AnyState, seat: str | None) -> Sequence[str]:
-    """The characters of a seat, which that seat always sees."""
-    return state.seats[folded(seat)].characters if seat and folded(seat) in state.seats else ()

@@ -16,11 +16,12 @@ from afflict.events.state import CharacterT
 from afflict.events.store.bodies import changed
 from afflict.events.store.branches import MAIN, Branch, UnknownBranch
 from afflict.reading.audience import Audience
-from afflict.reading.concealed import IN_SIGHT, Concealed, concealed_by
+from afflict.reading.concealed import Concealed, concealed_by
 from afflict.reading.shown_commands import UNSEEN, shown_command
 from afflict.reading.shown_errors import OUT_OF_VIEW, follows_from_sight, without_offers
 from afflict.reading.shown_events import EventFilter
 from afflict.reading.shown_state import StateFilter
+from afflict.reading.stretches import IN_SIGHT
 
 __all__ = ["UNSEEN", "Projection", "branch_label", "projection_for"]
 

@@ -17,9 +17,10 @@ from afflict.events.event import About, Dice, Event, Rolled, names_in
 from afflict.events.seats import Seated
 from afflict.events.shared import Added, AmountRolled, Began, RuleChanged, Spared
 from afflict.events.wording import folded
-from afflict.reading.concealed import IN_SIGHT, ConcealedAt
+from afflict.reading.concealed import ConcealedAt
 from afflict.reading.event_shapes import SHAPES, Shape, emptied
 from afflict.reading.stand_ins import SOMEONE, Assailed, Beset, Glimpsed
+from afflict.reading.stretches import IN_SIGHT
 
 _PLAIN_TRAITS = ("secret", "group")
 

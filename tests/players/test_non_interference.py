@@ -1,9 +1,11 @@
 """Two games that differ only in what is concealed give the players the same output."""
 
 import re
+from contextlib import closing
 
 import pytest
 from twins import Twins
+from web.serving import Server
 
 from afflict import Campaign, Refused
 from afflict.amend import amend
@@ -20,8 +22,18 @@ READINGS = [
     *("branches F", "branches F --json", "rules F", "verify F", "show F --branch nowhere"),
     *("diff F main branch-2", "diff F main branch-2 --json", "diff F main branch-3 --json"),
     *(f"export F --format {each}" for each in ("jsonl", "script", "csv", "html", "roster")),
-    *("odds {odds} --log F", "simulate F --runs 3 --workers 1 --json --then end --then wait_30s", "do F next"),
+    *(
+        "odds {odds} --log F",
+        "simulate F --runs 3 --workers 1 --json --then end --then wait_30s",
+        "do F next",
+    ),
     *("do F heal_Cloak_x", "do F remove_Asassin", "do F expect_Cloak_hidden=yes"),
+]
+ROUTES = [
+    *("sheets", "sheets?at=60", "table", "table?at=60", "entries?events=true", "events?entry=40"),
+    *("why?name=John&key=hp", "why?name=Cloak&key=hp", "forecast", "chart?name=John"),
+    *("chart?name=Ogre", "odds?question=poison 3 vs Ogre", "odds?question=poison 3 vs Cloak"),
+    *("completions?line=why ", "completions?line=hit ", "export?format=csv", "branches"),
 ]
 ODDS = {"dice-pool": "poison 3 vs John", "lur-asko": "C30 vs John", "d20": "malice vs John"}
 KEYS = {"dice-pool": "hp", "lur-asko": "points.C", "d20": "hp"}
@@ -76,3 +88,18 @@ def test_twins_look_the_same(run, tmp_path, ruleset, seed, options):
         answered += first[0] == 0
     assert answered > 25
     assert read(run, "log F", "0.afflict") != read(run, "log F", "1.afflict")
+
+
+def test_twins_look_the_same_over_http(tmp_path):
+    play_twins("dice-pool", 3, tmp_path)
+    answers = []
+    for number in range(2):
+        with closing(Server(tmp_path / f"{number}.afflict")) as server:
+            clients = server.player, server.client(server.seat_token("Ann"))
+            replies = [client.get(f"/api/{route}") for client in clients for route in ROUTES]
+            answers.append(
+                [(each.status_code, _RECEIPTS_AND_TIMES.sub("", each.text)) for each in replies]
+            )
+    for route, first, second in zip(ROUTES * 2, *answers, strict=True):
+        assert first == second, route
+    assert sum(status == 200 for status, _ in answers[0]) > len(ROUTES)
