@@ -18,7 +18,7 @@ from afflict.events.identity import Renamed
 from afflict.events.secrets import Concealment
 from afflict.events.shared import Added, TraitSet
 from afflict.events.wording import folded
-from afflict.reading.stretches import IN_SIGHT, Standing, Stretches, together
+from afflict.reading.stretches import IN_SIGHT, Standing, Stretches, played_by, together
 
 _CONCEALING = (Added, Renamed, TraitSet, Revealed)
 
@@ -76,25 +76,29 @@ class Concealed:
         self._last: ConcealedAt | None = None
         self._undone = _UndoneRuns(history, head)
         tenures = state.secrets.tenures
-        self._in_effect = {state.entry, *(each[0].first for each in tenures.values())}
+        self._in_effect = {each[0].first for each in tenures.values()} | {state.entry}
         """Entries that are often asked for, and are known to stand without a look at the undos."""
         self._undone_names: dict[int, dict[str, Concealment]] = {}
         self._ever_named = dict(state.names)
         self._left_in_sight = dict(state.secrets.left_in_sight)
+        cast = state.characters
+        if others:
+            seen = [who for who in cast.values() if not now[who.name].hidden]
+        else:
+            own = played_by(state, seat)
+            seen = [who for who in cast.values() if not who.hidden or who.name in own]
+        self._in_sight = {who.name for who in seen}
+        self.dice_names = {who.name: who.dice_as for who in seen if who.dice_as}
+        """For those in sight whose dice are keyed on another name, that name."""
         has_groups = "group" in history.ruleset.traits.shared
-        seen = [
-            who
-            for name, who in state.characters.items()
-            if not ((who.hidden or others) and now[name].hidden)
-        ]
-        self.dice_names = {who.name: who.dice_name for who in seen}
-        """For everyone who is now in sight, the name that their dice are keyed on."""
-        self.groups = {folded(each) for who in seen if has_groups for each in who.group}
+        groups = {who.group for who in seen} if has_groups else ()
+        self.groups = {folded(name) for names in groups for name in names}
         """The groups that now have a member in sight."""
-        self.attacks = {name for who in seen if not who.secret for name in attacks_of(who)}
+        armed = (who for who in seen if who.attack and not who.secret)
+        self.attacks = {name for who in armed for name in attacks_of(who)}
         """The names of the attacks that are now on a sheet in sight."""
-        renamed = (tenures[name] for name in self.dice_names if len(tenures[name]) > 1)
-        self._former_names = {tenure.name for each in renamed for tenure in each}
+        # A rename always leaves a name for the dice.
+        self._in_sight.update(each.name for name in self.dice_names for each in tenures[name])
 
     def _counterparts(self, state: AnyState, theirs: Stretches, other: History) -> Stretches:
         """Those in play here whom another branch conceals, under all the names they have here."""
@@ -121,7 +125,7 @@ class Concealed:
 
     def was_never_seen(self, name: str) -> bool:
         """Whether a name is a character's, and nobody in sight has borne it."""
-        if name in self.dice_names or name in self._former_names:
+        if name in self._in_sight:
             return False
         key = folded(name)
         return self._ever_named.get(key) == name and key not in self._left_in_sight

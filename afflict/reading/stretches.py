@@ -2,6 +2,7 @@
 
 from bisect import bisect_right, insort
 from collections.abc import Iterable, Sequence
+from itertools import product
 from math import inf
 from operator import itemgetter
 
@@ -11,6 +12,7 @@ from afflict.events.secrets import Concealment, Tenure
 from afflict.events.wording import folded
 
 IN_SIGHT = Concealment()
+_KEPT = {flags: Concealment(*flags) for flags in product((False, True), repeat=2)}
 
 _Stretch = tuple[int, float, Concealment]
 """The first and last entries in which a name stood for someone concealed."""
@@ -41,14 +43,21 @@ class Stretches:
     @classmethod
     def at_head(cls, history: History, state: AnyState, seat: str | None) -> "Stretches":
         stretches, secrets = cls(history), state.secrets
-        own = _played_by(state, seat)
-        for name, who in state.characters.items():
-            if who.hidden or who.secret or name in secrets.effects:
-                hidden, secret = (False, False) if name in own else (who.hidden, who.secret)
-                kept = secrets.concealment(name, hidden=hidden, secret=secret)
-                tenures = secrets.tenures[name]
-                stretches.in_play[tenures[0].name] = tenures[0].first, kept
+        own, firsts = played_by(state, seat), set[int]()
+        cast = state.characters.values()
+        for who in [who for who in cast if who.hidden or who.secret or who.name in secrets.effects]:
+            name, tenures = who.name, secrets.tenures[who.name]
+            kept = IN_SIGHT if name in own else _KEPT[who.hidden, who.secret is True]
+            if name in secrets.effects:
+                kept = secrets.concealment(name, hidden=kept.hidden, secret=kept.secret)
+            stretches.in_play[tenures[0].name] = tenures[0].first, kept
+            if len(tenures) == 1 and name not in stretches._by_name:
+                # This is `add` without its searches, since a cast may hold thousands.
+                stretches._by_name[name] = [(tenures[0].first, inf, kept)]
+                firsts.add(tenures[0].first)
+            else:
                 stretches.add(tenures, kept)
+        stretches._edges = sorted([*stretches._edges, *firsts])
         stretches._departed, stretches._earlier = secrets.departed[:], secrets.earlier[:]
         return stretches
 
@@ -101,6 +110,6 @@ class Standing(dict[str, Concealment]):
         return kept
 
 
-def _played_by(state: AnyState, seat: str | None) -> Sequence[str]:
+def played_by(state: AnyState, seat: str | None) -> Sequence[str]:
     """The characters of a seat, which that seat always sees."""
     return state.seats[folded(seat)].characters if seat and folded(seat) in state.seats else ()
