@@ -84,7 +84,7 @@ class ChainCheck:
             last, noted = inspection.ends(history.log, branch)
             for row in inspection.rows(history.log, branch.line, number + 1, last):
                 entry = self._check_row(history, number + 1, previous, row)
-                previous, number = row.hash, number + 1
+                previous, number = bytes.fromhex(entry.hash), number + 1
                 advance(1)
             if number < max(last, noted, 1):
                 raise Flaw("is missing")

@@ -283,3 +283,9 @@ def test_a_roster_loads_into_another_campaign(call):
     call("load", "b.afflict", "party.csv")
     sheets = json.loads(call("show", "b.afflict", "--json").stdout)["characters"]
     assert sheets["Zoë, the Bold"]["hp"] == 7
+
+
+def test_what_the_players_cannot_see_is_a_comment_in_their_script():
+    script = "ruleset dice-pool\nadd Jo hp=9 defense=0\nhit Jo disease 3 secret=yes\nnote Soon."
+    lines = exported(play_script(script), "script", player=True).splitlines()
+    assert lines[2:] == ["# (unseen)"] * 2

@@ -19,6 +19,7 @@ from afflict.audit.players_check import check_view
 from afflict.audit.restore import import_log
 from afflict.audit.verify import verify
 from afflict.branching import switch
+from afflict.engine.history.writer import BranchWriter
 
 REPLAYS = files("afflict.replays")
 GAME = """\
@@ -420,3 +421,22 @@ def test_ticks_that_are_left_out_of_a_wait_do_not_pass_as_sound(game):
     wait = play(game, "hit Mira poison 9", "wait 7s")
     cheat(game, wait.number, lambda record: record.__setitem__(EVENTS, record[EVENTS][-1:]))
     assert f"at entry {wait.number};" in verify(exported(game)).caveats[0]
+
+
+@pytest.mark.parametrize("secrets", ["", "note The GM's own.\n"])
+def test_fishing_for_sealed_dice_is_exposed_or_listed(tmp_path, secrets):
+    log, script = (
+        tmp_path / "c.afflict",
+        f"ruleset dice-pool\nadd Jo hp=90 defense=1\n{secrets}seal",
+    )
+    with play_script(script, log) as campaign, campaign.batch():
+        writer = BranchWriter(campaign.history)
+        hit = writer.append(writer.parse("hit Jo slash 4"), "GM", kept=[("hit jo slash", 77)])
+    verdict = verify(exported(log))
+    if secrets:
+        assert trusted(verdict)["dice"] == (hit.number,)
+    else:
+        assert (verdict.faults[0].entry, "identity" in verdict.faults[0].problem) == (
+            hit.number,
+            True,
+        )

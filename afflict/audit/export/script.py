@@ -7,6 +7,7 @@ from afflict.engine.language.parser import Language
 from afflict.events.entry import Entry
 from afflict.events.event import Rolled
 from afflict.house_rules import opening_line
+from afflict.reading.projection import UNSEEN
 from afflict.reading.view import View
 
 
@@ -27,7 +28,7 @@ def _is_veiled(entry: Entry) -> bool:
     """Whether some of a command, or of its dice, is kept from the players."""
     rolls = (event.dice for event in entry.events if isinstance(event, Rolled))
     whole = all(dice.called or dice.faces[0] for dice in rolls)
-    return entry.command.endswith("…") or not (entry.events and whole)
+    return entry.command == UNSEEN or entry.command.endswith("…") or not whole
 
 
 def _with_dice(entry: Entry, language: Language) -> str:

@@ -29,6 +29,7 @@ from afflict.events.entry import EntryOf, note_identities
 from afflict.events.event import About, Event, Rolled
 from afflict.events.seals import Sealed
 from afflict.events.shared import Redone, TimerFired, Undone
+from afflict.events.store.branches import MAIN
 from afflict.reading.projection import UNSEEN
 
 _TAKEN_AS_SHOWN = (Sealed, Undone, Redone)
@@ -191,6 +192,8 @@ class ResultCheck:
         fold(EntryOf(line.entry, "", "", "", 0, (), restores=line.restores), state)
         self._returns.keep((0, line.entry), state)
         if lockstep.keyed_otherwise:
+            if line.branch == MAIN and not self.sight.anything_hidden:
+                raise Flaw("keys its dice on an identity that is not its own")
             self._trust.note(Matter.OUT_OF_TURN, line.entry)
 
     def wrong_sheets(self, sheets: dict[str, Record]) -> list[str]:
