@@ -59,6 +59,9 @@ class Totalled(Rolled, tag="totalled"):
     purpose: str
     total: int
 
+    def score_of(self, faces: tuple[tuple[int, ...], ...]) -> int:
+        return sum(faces[0])
+
     def score(self, faces: tuple[tuple[int, ...], ...]) -> int:
         return sum(faces[0])
 
