@@ -26,9 +26,9 @@ class FightResult(Frozen):
     undecided: Share
     rounds: Statistic
     falls: dict[str, Share]
-    """Who is out of action when the fight ends."""
+    """Who has fallen when the fight ends."""
     falls_afterwards: dict[str, Share]
-    """Who stands then, and is out of action after the wait."""
+    """Who stands then, and has fallen after the wait."""
 
     def statistics(self) -> Iterator[tuple[str, str, Statistic]]:
         """Every figure in the form that a sheet's have, for tables, charts and CSV."""

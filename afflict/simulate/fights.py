@@ -36,6 +36,7 @@ class Ending(NamedTuple):
     winner: str | None
     """The side left standing: "" if there is none, and None if there are several."""
     rounds: int
+    """Those in which someone had a turn before it was decided."""
     fallen: list[str]
     fallen_afterwards: list[str]
 
@@ -88,7 +89,7 @@ def check_fight(fight: Fight, state: AnyState) -> None:
 
 def _standing(ruleset: AnyRuleset, state: AnyState, sides: Sides) -> list[Character]:
     cast = (state.characters[name] for name in sides)
-    return [who for who in cast if not ruleset.out_of_action(who)]
+    return [who for who in cast if not ruleset.is_beaten(who)]
 
 
 @lru_cache(maxsize=4096)
@@ -105,16 +106,16 @@ def play_fight(run: Run, fight: Fight) -> Ending:
     pick, luck = POLICIES[fight.policy], Random(run.seed)
     if state.combat is None:
         run.play(Step.of(FIGHT_LINE, f"combat {' '.join(map(quoted, sides))}"))
-    first_round, may_attack = 0, True
+    first_round, rounds, may_attack = 0, 0, True
     while combat := (state := run.state).combat:
         first_round = first_round or combat.round
         standing = _standing(ruleset, state, sides)
         left = {sides[who.name] for who in standing}
-        rounds = combat.round - first_round + 1
         if len(left) < 2:
             break
+        rounds = combat.round - first_round + 1
         actor = state.characters[combat.turn]
-        if may_attack and (attacks := list(attacks_of(actor))) and not ruleset.out_of_action(actor):
+        if may_attack and (attacks := list(attacks_of(actor))) and not ruleset.is_beaten(actor):
             foes = [who for who in standing if sides[who.name] != sides[actor.name]]
             attack = attacks[(rounds - 1) % len(attacks)]
             run.play(_attack(actor.name, attack, pick(run, foes, luck).name))
@@ -133,5 +134,5 @@ def play_fight(run: Run, fight: Fight) -> Ending:
         None if len(left) > 1 else "".join(left),
         rounds,
         [name for name in sides if name not in stood],
-        [name for name in stood if ruleset.out_of_action(run.state.characters[name])],
+        [name for name in stood if ruleset.is_beaten(run.state.characters[name])],
     )

@@ -63,6 +63,9 @@ class LurAsko(items.RulesetWithItems[Creature, Settings]):
     def gauges(self, character: Creature, settings: Settings) -> list[Gauge]:
         return sheet.gauges(character, settings)
 
+    def is_beaten(self, character: Creature) -> bool:
+        return character.obstacle() is not None
+
     def reckon(self, character: Creature, settings: Settings, key: str) -> Reckoning | None:
         return degrees.reckon(character, key)
 

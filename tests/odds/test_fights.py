@@ -66,6 +66,14 @@ def test_the_winner_may_fall_afterwards_to_what_lingers():
     assert soon.falls_afterwards["Al"].share == 0
 
 
+def test_in_lur_asko_the_paralyzed_have_fallen():
+    # The third bite makes degree 3, which takes effect when the boar's turn ends.
+    script = 'ruleset lur-asko\nadd Adder injury_factor=10 attack.bite="A10"\n'
+    found = simulate(script + "add Boar injury_factor=10 group=herd", 2, fight=Fight()).fight
+    assert (found.winners["Adder"].share, found.falls["Boar"].share) == (1, 1)
+    assert found.rounds.mean == 3
+
+
 def test_several_attacks_are_used_by_turns():
     script = "ruleset dice-pool\nadd Post hp=99 defense=0 group=wood\n"
     script += 'add Al hp=9 attack.axe="slash 5" attack.fist="blunt 1"'

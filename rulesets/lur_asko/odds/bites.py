@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from afflict.engine.chances import Budget
+from afflict.engine.chances import DIGIT_BITS, Budget
 from afflict.engine.language import limits
 
 Numbers = tuple[int, ...]
@@ -162,8 +162,9 @@ def suffering(victim: Victim, attacks: Attacks, budget: Budget) -> Suffering:
     the_dead, shift, misses = bodies.number(_DEAD), peaks.shift, sides - hits
     living, dead = {bodies.number(((0,) * len(highest), ())): peaks.untouched}, 0
     waits: dict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
+    steps_a_move = _STEPS_A_MOVE + peaks.bits // 2 + (total.bit_length() // DIGIT_BITS) ** 2
     for left in range(attacks.number - 1, -1, -1):
-        budget.spend(len(living) * (_STEPS_A_MOVE + peaks.bits // 3))
+        budget.spend(len(living) * steps_a_move)
         struck: defaultdict[int, int] = defaultdict(int)
         for body, ways in living.items():
             if hits:
