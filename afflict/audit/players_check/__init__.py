@@ -92,7 +92,9 @@ class _Check:
         ):
             results = ResultCheck(self._ruleset, returns, self._trust) if self._has_rules else None
             self._check_entries(seals, results, advance)
-        self._findings.append("No entry was changed, cut or moved since its receipt was given.")
+        self._findings.append("The chain of receipts holds.")
+        if not (self._receipt or self._kept):
+            self._findings.append("Only an earlier receipt or export can expose a rewritten log.")
         if self._kept:
             self._kept.finish()
             compared = counted(self._kept.compared, "entry", "entries")
