@@ -57,7 +57,7 @@ def test_the_cards_and_why_follow_the_timeline(server, page):
 def test_arcs_stay_on_the_map_and_a_far_one_leaves_the_melee_readable(server, visit):
     spots = {"Ana": "0,0", "Bram": "1,0", "Cato": "3,0", "Dara": "3,1", "Edda": "2,3"}
     server.play("remove John", "remove Archer", "set Assassin at=400,300")
-    server.play(*(f"add {name} hp=30 at={at}" for name, at in spots.items()))
+    server.play(*(f"add {name} hp=30 defense=1 at={at}" for name, at in spots.items()))
     server.play("hit Ana electricity 6")
     board = panel(visit(server.links["GM"], **PHONE), "map")
     expect(board.locator(".jump.spark").first).to_be_attached()

@@ -15,6 +15,7 @@ from afflict.web.jobs.stamps import Write, conditions, is_current, stamp_of
 from afflict.web.jobs.story import Said, Told, plain, said, told
 from afflict.web.problems import OnlyReads, Problem, rejection
 
+_STILL_MISSING = "…"
 _MOVED_ON = "The table changed before this arrived, so nothing was played. Look, and try again."
 
 
@@ -162,10 +163,9 @@ def _answers(thrown: Thrown) -> list[str]:
         answer = " ".join(pools).strip()
     elif thrown.action != "give":
         answer = " vs ".join(pool or "auto" for pool in pools)
-    elif pools[0]:
-        answer = " vs ".join(filter(None, pools))
     else:
-        raise Malformed("give the first dice too, or press Auto to have them rolled")
+        answer = " vs ".join(pool or _STILL_MISSING for pool in pools)
+        answer = answer.removesuffix(f" vs {_STILL_MISSING}")
     return [answer, "auto rest"] if thrown.action == "auto rest" else [answer]
 
 

@@ -35,7 +35,7 @@ function assign(node, before, after) {
     } else if (HOOKS.has(name) || value === before[name]) {
       continue;
     } else if (name.startsWith("on")) {
-      node[name] = value || null;
+      node[name] = value ? (event) => void value(event) : null; // To return false would cancel the event.
     } else if (value || value === 0) {
       node.setAttribute(name, value === true ? "" : value);
     } else {

@@ -22,9 +22,14 @@ async function drawn(stamp, arrived) {
 
 /** One write goes at a time. Gives the reply, or throws a `Problem`. */
 export async function write(path, body, meant = seen(), arrived = () => true) {
-  if (state.sending) throw new Problem({ error: "busy", message: "The last command has not been answered yet." });
+  const about = JSON.stringify([path, body]);
+  while (state.sending) {
+    // The same again is an impatient second tap. Anything else waits, still tied to what was seen.
+    if (state.sending.about === about || state.sending.late) throw new Problem({ error: "busy", message: "" });
+    await state.sending.finished.promise;
+  }
   const request = { request_id: newId(), ...meant, ...body };
-  const sending = { late: false, abandoned: false, finished: Promise.withResolvers() };
+  const sending = { about, late: false, abandoned: false, finished: Promise.withResolvers() };
   update({ sending, notice: null });
   try {
     while (!sending.abandoned) {

@@ -12,6 +12,8 @@ import { emptyTable } from "./welcome.js";
 const FEW_ENOUGH_TO_SCAN = 16;
 const MOST_DUE = 2;
 
+const place = (who, { order, page_size: most }) => order.length < most && `#${order.indexOf(who.name) + 1}`;
+
 function card(who, table) {
   const aim = aiming();
   const acting = who.name === table.turn;
@@ -23,8 +25,11 @@ function card(who, table) {
     "aria-label": who.name,
     "aria-current": acting && "step",
   },
-  h("h2", {}, button(who.name, press, { class: "name plain" }), who.initiative !== null && h("span", { class: "initiative", title: "Initiative" }, who.initiative)),
-  tags(who), bars(who), badges(who, { remedies: !aim }),
+  h("div", { class: "title" },
+    h("h2", {}, button(who.name, press, { class: "name plain" })),
+    tags(who),
+    who.fighting && h("span", { class: "initiative", title: who.initiative === null ? "Place in the order" : "Initiative" }, who.initiative ?? place(who, table))),
+  bars(who), badges(who, { remedies: !aim }),
   who.due.length > 0 && h("ul", { class: "due" },
     who.due.slice(0, MOST_DUE).map((due) => h("li", {}, due)),
     more > 0 && h("li", { class: "more" }, button(`and ${more} more`, press, { class: "plain" }))),

@@ -29,6 +29,9 @@ function words(field, values) {
   return value?.trim() ? [`${field.key ? `${field.key}=` : ""}${spelled(value, field)}`] : [];
 }
 
+const PLAIN_HINTS = { N: "a number", '"WORDS"': "what follows the targets" };
+const hint = (field) => PLAIN_HINTS[field.hint] ?? field.hint.toLowerCase();
+
 const suggestions = (id, choices) => choices.length > 0 && h("datalist", { id }, choices.map((value) => h("option", { value })));
 
 function nameChips(field, values) {
@@ -50,7 +53,7 @@ function rowFields(field, values) {
       field.bare_row && !index
         ? h("span", { class: "quiet" }, "usually")
         : textBox(each, "row", { "aria-label": `${field.name}: ${field.rows}`, placeholder: field.rows }),
-      textBox(each, "value", { "aria-label": `${field.name}: value`, placeholder: field.hint.toLowerCase() }))),
+      textBox(each, "value", { "aria-label": `${field.name}: value`, placeholder: hint(field) }))),
     h("small", {}, field.note));
 }
 
@@ -62,7 +65,7 @@ function control(field, values) {
   }
   if (field.names && !field.key && field.choices.length && field.choices.length <= MOST_CHIPS) return nameChips(field, values);
   const id = `choices-${field.name.replaceAll(" ", "-")}`;
-  const box = textBox(values, field.name, { list: field.choices.length > 0 && id, required: field.required, placeholder: field.hint.toLowerCase(), title: field.note });
+  const box = textBox(values, field.name, { list: field.choices.length > 0 && id, required: field.required, placeholder: hint(field), title: field.note });
   return [labelled(field.required ? `${field.name} *` : field.name, box), suggestions(id, field.choices)];
 }
 

@@ -42,11 +42,11 @@ async function answer(question, action, pools = typedFor(question)) {
   }
 }
 
-/** The pool that the next face goes into. */
+/** The pool that the next face goes into. The GM's own dice come before a seat's. */
 function filling(question) {
   const draft = draftOf(question);
   const short = ownPools(question).filter(({ index, size }) => faces(draft.pools[index], question.roll.sides).length < size);
-  return short.find(({ index }) => index === draft.turn) ?? short[0];
+  return short.find(({ index }) => index === draft.turn) ?? short.find(({ seat }) => !seat) ?? short[0];
 }
 
 function poolBox(question, { owner, size, seat, given, yours }, index) {

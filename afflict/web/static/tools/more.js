@@ -35,7 +35,7 @@ const record = ({ head, latest }) =>
   section("The record",
     h("p", {}, `The receipt of entry ${head} is `, h("code", {}, latest.receipt), "."),
     form(() => openCheck(state.check.receipt.trim()),
-      row(textBox(state.check, "receipt", { "aria-label": "A receipt that you noted", placeholder: "A receipt that you noted, if any" }), h("button", {}, "Check the record"))),
+      row(textBox(state.check, "receipt", { "aria-label": "A receipt that you noted", placeholder: "An earlier receipt" }), h("button", {}, "Check the record"))),
     !isGm() && quiet("This check runs on the GM's server. Only the offline one is independent of the GM: save the record below, and run “afflict verify” on it yourself."));
 
 function setTheme(theme) {
