@@ -71,7 +71,7 @@ class Live:
         return written.result
 
     def _publish(self, written: Written) -> None:
-        if written.questions is not None:
+        if written.questions is not None and written.questions != self._questions:
             self._questions = written.questions
             self.wake()
         if written.tables:

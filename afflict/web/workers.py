@@ -17,6 +17,7 @@ from enum import Enum, auto
 from threading import Thread
 from typing import Any, TypeVar
 
+from afflict.actions import Memory
 from afflict.events.diagnostics import Logger
 from afflict.reading.audience import Audience
 from afflict.web.problems import Rejection, internal_fault, rejection
@@ -199,12 +200,15 @@ class Workers:
         }
         self._waiting: defaultdict[Audience, int] = defaultdict(int)
         self._seats_turn = asyncio.Lock()
+        self._slow_allowances = Memory()
 
     async def run(self, lane: Lane, audience: Audience, job: Callable[[], T]) -> T:
         if audience.is_gm:
             return await self._pools[lane, True].run(job)
         if self._waiting[audience] >= _MOST_WAITING:
             raise rejection(429, "too_fast", "too many requests are waiting; try again shortly")
+        if lane is Lane.SLOW and audience.seat is not None:
+            self._slow_allowances.charge(audience.seat)
         self._waiting[audience] += 1
         try:
             if lane is not Lane.WRITE:

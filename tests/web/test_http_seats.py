@@ -57,9 +57,9 @@ def test_a_seats_link_dies_with_its_seat(server, ann):
 def test_a_seat_is_rate_limited(server):
     server.play("seat Flood John")
     seat = server.client(server.seat_token("Flood"))
-    statuses = [say(seat, "next").status_code for _ in range(150)]
-    assert statuses[0] == 403
-    assert 429 in statuses
+    for line, usual in (("next", 403), ("why John luck", 400)):
+        assert say(seat, line).status_code == usual
+        assert any(say(seat, line).status_code == 429 for _ in range(1000))
     server.play("note the GM is not")
 
 

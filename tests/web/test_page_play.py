@@ -127,8 +127,8 @@ def test_a_link_is_shown_as_a_code_and_replaced(own_server, visit):
 
 def test_every_remedy_has_a_button_and_time_is_skipped(own_server, visit):
     server = own_server(
-        "ruleset lur-asko\nadd Kesh injury_factor=10 proficient=yes coins=999\n"
-        "give Kesh dagger kind=melee\nbuy Kesh A\ncoat Kesh dagger A\n"
+        "ruleset lur-asko\nadd Kesh injury_factor=10 int=20 proficient=yes coins=999\n"
+        "give Kesh dagger kind=melee\nbuy Kesh A\ncoat Kesh dagger A rolls 1\n"
         'resist Kesh 50% name=elixir\ndose Kesh C80\nmark Kesh prone\nremind "ferry" in=2d'
     )
     page = visit(server.links["GM"])
@@ -174,8 +174,7 @@ def test_a_plug_in_gets_forms_and_a_pad(fever_installed, own_server, visit):
     page = visit(server.links["GM"])
     press(card(page, "Ann"), "Ann")
     press(page.get_by_role("dialog"), "expose")
-    if page.get_by_role("dialog", name="Expose").count():
-        press(page, "Expose")
+    press(page, "Expose")
     press(page, "Face 7")
     press(page, "Send")
     reaches(page, 4)
@@ -186,7 +185,7 @@ def test_the_form_takes_a_preset_and_names_with_spaces(server, page):
     server.play('add "Old Troll" hp=60 defense=1', 'rule preset.hit.viper="pierce 4 poison 13"')
     reaches(page, 9)
     press(page, "Every command")
-    page.get_by_role("button", name="Hit ").press("Enter")
+    page.get_by_role("button", name="Hit Attack").press("Enter")
     dialog = page.get_by_role("dialog", name="Hit")
     press(dialog, "Old Troll")
     press(dialog, "John")

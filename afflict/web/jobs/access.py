@@ -60,19 +60,19 @@ class Access:
         self, source: Source, audience: Audience, admitted_to: str | None, *, writes: bool
     ) -> None:
         self.source, self.audience = source, audience
-        self._admitted_to, self._writes = admitted_to, writes
+        self.admitted_to, self._writes = admitted_to, writes
 
     @property
     def is_blank(self) -> bool:
         """Whether the campaign is still to be begun."""
-        return self._admitted_to is None and not self.source.path.exists()
+        return self.admitted_to is None and not self.source.path.exists()
 
     @cached_property
     def campaign(self) -> Campaign:
         if self.is_blank:
             raise Refused("the campaign has not begun; its first command names a ruleset")
         campaign = _kept_open(self.source, self._writes)
-        if campaign.id != self._admitted_to:
+        if campaign.id != self.admitted_to:
             raise OtherCampaign(401, Problem("unauthorized", _REPLACED))
         if campaign.ruleset.missing:
             raise MissingRuleset(campaign.ruleset.missing)
@@ -100,11 +100,15 @@ class Access:
         return replied(self.dispatcher.handle(self.asker(), action, ask=False))
 
     def as_seen_by(self, audience: Audience) -> "Access":
-        return Access(self.source, audience, self._admitted_to, writes=self._writes)
+        """The same campaign as it stands now, for another audience."""
+        other = Access(self.source, audience, self.admitted_to, writes=self._writes)
+        if not self.is_blank:
+            other.campaign = self.campaign
+        return other
 
     def on(self, branch: str) -> "Access":
         source = self.source._replace(branch=branch)
-        return Access(source, self.audience, self._admitted_to, writes=self._writes)
+        return Access(source, self.audience, self.admitted_to, writes=self._writes)
 
     def run(self, job: Callable[["Access"], T]) -> T:
         """Run a job, and turn its errors into rejections.

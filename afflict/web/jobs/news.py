@@ -37,7 +37,7 @@ class Written(NamedTuple):
     result: bytes | Rejection
     tables: dict[Audience, bytes]
     questions: dict[str, bytes] | None
-    """By the holder of a link, if any question has opened, moved on or closed."""
+    """The open ones, by the holder of a link. None leaves them as they were."""
 
 
 def message(event: str, data: object, identity: bytes = b"") -> bytes:
@@ -67,18 +67,16 @@ def with_news(
     """Do a write, and work out each audience's new table while its state is still at hand."""
     if access.is_blank:
         return Written(job(access), {}, None)
-    campaign, memory = access.campaign, access.dispatcher.memory
-    tip, changes = campaign.tip, memory.changes
+    campaign = access.campaign
+    tip = campaign.tip
     result: bytes | Rejection
     try:
         result = access.run(job)
     except Rejection as refused:
         result = refused
     try:
-        moved = campaign.tip != tip
-        tables = _tables(access, listening) if moved else {}
-        asked = memory.changes != changes or (moved and memory.open)
-        return Written(result, tables, _questions(access) if asked else None)
+        tables = _tables(access, listening) if campaign.tip != tip else {}
+        return Written(result, tables, _questions(access))
     except AfflictError:  # The write stands, and the pages will hear of the fault by themselves.
         return Written(result, {}, None)
 

@@ -8,6 +8,7 @@ from afflict.events.codec import named
 from afflict.events.entry import Entry
 from afflict.events.event import About, Event, Frozen
 from afflict.reading.narration import Line
+from afflict.reading.projection import UNSEEN
 from afflict.reading.view import View, wall_time
 from afflict.web.jobs.access import Access
 
@@ -116,6 +117,7 @@ def chapters(access: Access, first: int, last: int) -> list[Chapter]:
             _body(line for line in view.narrate(entry, after) if line.style != "due"),
         )
         for entry, after in view.walk(first, last)
+        if entry.events or entry.command != UNSEEN
     ]
 
 

@@ -52,6 +52,7 @@ class Table(Frozen):
     seat: str | None
     ruleset: str
     branch: str
+    campaign: str
     line: str
     """Differs for another branch or another campaign."""
     head: int
@@ -133,16 +134,16 @@ def table(access: Access, at: str | None = None, find: str = "", page: int = 0) 
     seat: Seat | None = state.seats.get(folded(audience.seat or ""))
     acting = state.characters.get(turn or "")
     may_act = audience.is_gm or bool(seat and turn in seat.characters)
-    tip = access.campaign.tip
     return Table(
         player=view.player,
         seat=seat.name if seat else audience.seat,
         ruleset=ruleset.name,
         branch=view.branch_shown,
-        line=f"{tip.id}.{view.history.branch.line}",
+        campaign=str(access.admitted_to),
+        line=f"{access.admitted_to}.{view.history.branch.line}",
         head=view.head,
         stamp=stamp_of(view),
-        branchings=0 if view.player else tip.journal,
+        branchings=0 if view.player else len(view.history.branches.journal),
         clock=duration(state.time_ms),
         daytime=time_of_day(state),
         round=state.combat.round if state.combat else None,

@@ -8,12 +8,15 @@ import { recoverRolls } from "./writes.js";
 const RETRY_MS = 1000;
 /** The server says something every five seconds, so a longer silence is a dead connection. */
 const SILENCE_MS = 12000;
+const OTHER_EYES = "other eyes";
 let connection;
 
 const EVENTS = {
   table(table) {
     const before = state.live;
-    if (before && (before.line !== table.line || state.at >= table.head)) update({ at: null, earlier: 0 });
+    if (before && before.campaign !== table.campaign) update({ chosen: null, dialog: null, find: "" });
+    if (before && before.line !== table.line) update({ story: null, at: null, earlier: 0 });
+    if (state.at >= table.head) update({ at: null });
     if (state.page * table.page_size >= table.matching) update({ page: 0 });
     const patient = table.cards.find((card) => card.due.length);
     update({ live: table, link: "live", fault: null, rulesets: null, revision: state.revision + 1 });
@@ -30,7 +33,7 @@ const EVENTS = {
 };
 
 function lose({ error, message }) {
-  if (state.eyes && error === "not_found") lookThrough(null);
+  if (state.eyes && error === "unauthorized") lookThrough(null); // The seat may be gone.
   else if (error === "unauthorized") update({ link: "locked", fault: null, live: null, story: null, rolls: [], dialog: null });
   else update({ link: "lost", fault: error && error !== "offline" ? message : null });
 }
@@ -63,7 +66,8 @@ export async function follow() {
   addEventListener("offline", () => connection.abort());
   while (state.link !== "locked") {
     connection = new AbortController();
-    await listen(connection).then(() => state.link === "live" && lose({}), lose);
+    const problem = await listen(connection).catch((cause) => cause);
+    if (state.link === "live" || (problem && connection.signal.reason !== OTHER_EYES)) lose(problem ?? {});
     if (!connection.signal.aborted) await pause(RETRY_MS);
     if (document.hidden) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
   }
@@ -72,5 +76,5 @@ export async function follow() {
 /** Show the GM what the players or a seat see. `null` gives them their own eyes back. */
 export function lookThrough(eyes) {
   update({ eyes, live: null, story: null, rolls: [], at: null, dialog: null, aim: null, chosen: null, tab: "table", link: "connecting" });
-  connection.abort();
+  connection.abort(OTHER_EYES);
 }
