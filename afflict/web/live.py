@@ -11,7 +11,7 @@ from afflict.web.jobs.access import Access
 from afflict.web.jobs.news import Written, message, story_now, table_now, with_news
 from afflict.web.links import holder_of
 from afflict.web.problems import OtherCampaign, Rejection
-from afflict.web.watch import KEEP_ALIVE, Signal
+from afflict.web.watch import KEEP_ALIVE, POLL_S, Signal
 from afflict.web.workers import Lane
 
 _AFTER_A_WRITE_S = 0.08
@@ -57,8 +57,7 @@ class Live:
         return result
 
     async def _write(self, caller: Caller, job: Callable[[Access], bytes]) -> bytes | Rejection:
-        # A write to a named branch may not be to the current one, so the watcher tells of it.
-        listening = tuple(self._channels) if caller.branch is None else ()
+        listening = tuple(self._channels)
         self._pushed_at = asyncio.get_running_loop().time()
         try:
             written: Written = await caller.run(Lane.WRITE, partial(with_news, job, listening))
@@ -76,6 +75,7 @@ class Live:
             self.wake()
         if written.tables:
             self._pushes += 1
+            self._backend.watcher.note_change()  # Another writer may have overtaken these already.
             self._pushed_at = asyncio.get_running_loop().time()
         for audience, table in written.tables.items():
             if channel := self._channels.get(audience):
@@ -109,6 +109,7 @@ class Live:
                     channel.messages = dict.fromkeys(channel.messages, b"")
                     self._questions = {}
                     await self._backend.follow_file()
+                    await asyncio.sleep(POLL_S)
                 except Rejection as rejection:
                     channel.fail(rejection)
                     await asyncio.sleep(_RETRY_S)

@@ -57,9 +57,12 @@ class Watcher:
     def look(self) -> int:
         if (now := signature(self._path)) != self._signature:
             self._signature = now
-            self.version += 1
-            self.signal.wake()
+            self.note_change()
         return self.version
+
+    def note_change(self) -> None:
+        self.version += 1
+        self.signal.wake()
 
     async def watch(self) -> None:
         while not self.signal.closed:

@@ -13,7 +13,8 @@ def firefox(tmp_path_factory):
 
 
 def test_a_turn_by_taps_at_a_phones_size(server, firefox):
-    server.play('set John attack.sword="slash 2"', "dice manual", "combat John Archer")
+    server.play('set John attack.sword="slash 2"', "cure John poison")
+    server.play("dice manual", "combat John Archer")
     firefox.open(server.links["GM"], 390, 720)
     firefox.click("button.attack")
     firefox.click("[aria-label=Archer] .name")
@@ -24,7 +25,7 @@ def test_a_turn_by_taps_at_a_phones_size(server, firefox):
     firefox.click("#tabs button")
     firefox.click("#dock .primary", times=2)
     firefox.shows(".acting", "Archer")
-    assert server.commands()[10:] == ["hit Archer sword by=John rolls 6,6 vs 1,1", "next up"]
+    assert server.commands()[11:] == ["hit Archer sword by=John rolls 6,6 vs 1,1", "next up"]
 
 
 def test_typing_the_tools_and_another_writer_on_a_laptop(server, firefox):

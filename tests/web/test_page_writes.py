@@ -174,10 +174,10 @@ def test_conflicts_keep_their_boxes_and_a_settlement_can_be_changed(server, page
     expect(dialog.locator(".conflict.settled")).to_have_count(1)
     expect(second).to_have_value("64 vs 551")
     second.fill("64 vs 55")
-    first.fill("=4")
+    first.fill("=5")
     first.press("Enter")
     press(dialog, "Keep, and play there")
-    expect(card(page, "John")).to_contain_text("hp 25/30")
+    expect(card(page, "John")).to_contain_text("hp 24/30")
     assert server.commands()[-1] == "hit John slash 2 rolls 6,4 vs 5,5"
 
 

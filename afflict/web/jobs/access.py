@@ -61,6 +61,8 @@ class Access:
     ) -> None:
         self.source, self.audience = source, audience
         self.admitted_to, self._writes = admitted_to, writes
+        self.is_aside = False
+        """Whether it is on a branch that the caller named, and not where the pages are."""
 
     @property
     def is_blank(self) -> bool:
@@ -90,7 +92,7 @@ class Access:
     @cached_property
     def dispatcher(self) -> Dispatcher:
         tip = self.campaign.tip
-        memory = _memory(tip.id, tip.generation) if self._writes else None
+        memory = _memory(tip.id, tip.generation) if self._writes and not self.is_aside else None
         return Dispatcher(self.campaign, memory=memory)
 
     def asker(self, author: str | None = None) -> Asker:
@@ -108,7 +110,9 @@ class Access:
 
     def on(self, branch: str) -> "Access":
         source = self.source._replace(branch=branch)
-        return Access(source, self.audience, self.admitted_to, writes=self._writes)
+        other = Access(source, self.audience, self.admitted_to, writes=self._writes)
+        other.is_aside = True
+        return other
 
     def run(self, job: Callable[["Access"], T]) -> T:
         """Run a job, and turn its errors into rejections.

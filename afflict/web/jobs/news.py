@@ -1,10 +1,11 @@
 """What open pages are sent, as server-sent events that are ready to go out."""
 
+import sys
 from collections.abc import Callable, Iterable
-from inspect import getdoc
 from typing import NamedTuple
 
 from afflict.actions import Asker
+from afflict.engine.ruleset import AnyRuleset
 from afflict.events.codec import encode
 from afflict.events.errors import AfflictError
 from afflict.events.event import Frozen
@@ -49,8 +50,13 @@ def table_now(access: Access) -> bytes:
     if not access.is_blank:
         return message("table", table.table(access))
     rulesets = working_rulesets() if access.audience.is_gm else ()
-    summaries = ((each.name, (getdoc(each) or "").partition("\n")[0]) for each in rulesets)
-    return message("blank", [RulesetChoice(*each) for each in summaries])
+    return message("blank", [RulesetChoice(each.name, _summary(each)) for each in rulesets])
+
+
+def _summary(ruleset: AnyRuleset) -> str:
+    """The first line of what the ruleset's class, or else its module, says of it."""
+    about = type(ruleset).__doc__ or sys.modules[type(ruleset).__module__].__doc__ or ""
+    return about.strip().partition("\n")[0].replace("`", "")
 
 
 def story_now(access: Access) -> bytes:
@@ -65,7 +71,7 @@ def with_news(
     job: Callable[[Access], bytes], listening: Iterable[Audience], access: Access
 ) -> Written:
     """Do a write, and work out each audience's new table while its state is still at hand."""
-    if access.is_blank:
+    if access.is_blank or access.is_aside:
         return Written(job(access), {}, None)
     campaign = access.campaign
     tip = campaign.tip

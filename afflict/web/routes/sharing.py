@@ -58,11 +58,11 @@ async def _links(service: Service, caller: Caller) -> dict[Audience, Link]:
 async def links(request: AnyRequest, caller: Who) -> AllLinks:
     """The token of the GM, of the players and of each seat. For the GM."""
     service = service_of(request)
-    name = service.backend.admissions.source.path.name
+    path = service.backend.admissions.source.path
     return AllLinks(
         list((await _links(service, caller)).values()),
         [url_of(address, service.port) for address in room_addresses(service.address)],
-        f'afflict serve "{name}" --host 0.0.0.0',
+        f'afflict serve "{path}" --host 0.0.0.0 --port {service.port}',
     )
 
 

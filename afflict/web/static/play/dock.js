@@ -20,7 +20,7 @@ const menu = () => button("Do…", openMenu, { "aria-label": "Every command" });
 function inCombat({ turn, attacks, attack_verb: verb, may_act: mayAct }) {
   const other = isGm() && verb && button(attacks.length ? "Other…" : "Attack…", () => openForm(verb, { by: turn }), { class: "other" });
   return [
-    h("div", { class: "turn" }, h("p", { class: "prompt" }, h("strong", {}, turn), "'s turn"), mayAct && [attacks.map(attackButton), other]),
+    h("div", { class: "turn" }, h("p", { class: "prompt" }, h("strong", {}, turn), (state.wide || attacks.length < 2) && "'s turn"), mayAct && [attacks.map(attackButton), other]),
     h("div", { class: "actions" }, undo(), menu(),
       mayAct && button(isGm() ? "Next turn" : "End my turn", () => play("next up"), { class: "primary" })),
   ];

@@ -17,7 +17,7 @@ const drawing = ({ svg }) =>
 export function chartPanel(table) {
   const { chart, at } = state;
   const names = [...new Set([...table.cards.map((who) => who.name), state.chosen].filter(Boolean))];
-  const name = state.chosen ?? names[0];
+  const name = state.chosen ?? table.cards.find((who) => who.bars.length)?.name ?? names[0];
   if (!name) return h("p", { class: "empty" }, "There is nobody to chart.");
   const last = at ?? state.live.head;
   const first = Math.max(last - Number(chart.range) + 1, 1);
@@ -27,7 +27,7 @@ export function chartPanel(table) {
     measured("chart", ({ width }) => loaded(read("chart", { name, first, last, inches: inInches(width, 3), tall: 2.8 }), drawing)),
     section("Forecast",
       form(() => update({ over: chart.typed.trim() }, chart), row(
-        textBox(chart, "typed", { "aria-label": "How far ahead", placeholder: "How far ahead, such as 3 days" }),
+        textBox(chart, "typed", { "aria-label": "How far ahead", placeholder: "such as 3 days" }),
         h("button", {}, "Forecast"),
         checkBox("everyone", chart, "everyone"))),
       loaded(read("forecast", { name: chart.everyone ? null : name, at, over: chart.over }), (forecast) => lines(forecast.lines))),

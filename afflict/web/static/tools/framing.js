@@ -2,6 +2,7 @@
 
 export const TOKEN = 12;
 const EDGE = 44;
+const BOW = 0.45;
 /** How many times the usual distance from the crowd makes someone a far one. */
 const FAR = 4;
 
@@ -54,11 +55,10 @@ export function frame(framed, least, { width, height }) {
  * A curve between two tokens, bowed so that a jump there and a jump back do not lie on each other.
  * It stays within its ends and its control point, so holding that point in the drawing holds it all.
  */
-export function curve(from, to, repeats, { width, height }) {
+export function curve(from, to, { width, height }) {
   const [dx, dy] = [to.tx - from.tx, to.ty - from.ty];
-  const bow = 0.22 + 0.25 * repeats;
-  const mx = clamp(from.tx + dx / 2 + dy * bow, TOKEN, width - TOKEN);
-  const my = clamp(from.ty + dy / 2 - dx * bow, TOKEN, height - TOKEN);
+  const mx = clamp(from.tx + dx / 2 + dy * BOW, TOKEN, width - TOKEN);
+  const my = clamp(from.ty + dy / 2 - dx * BOW, TOKEN, height - TOKEN);
   const short = Math.min((TOKEN + 4) / (Math.hypot(to.tx - mx, to.ty - my) || 1), 1);
   const [ex, ey] = [to.tx + (mx - to.tx) * short, to.ty + (my - to.ty) * short];
   return { d: `M${from.tx} ${from.ty}Q${mx} ${my} ${ex} ${ey}`, x: (from.tx + 2 * mx + ex) / 4, y: (from.ty + 2 * my + ey) / 4 };

@@ -26,11 +26,11 @@ function wording({ name, z, far }) {
   return z ? `${short} ↑${metres(z)} m` : short;
 }
 
-function jump({ d, x, y, kind }, index) {
+function jump({ d, x, y, kind, text }) {
   if (kind === "fire_spread") {
     return h("g", { class: "jump fire" }, h("path", { d, "marker-end": "url(#fire)" }), h("path", { class: "flame", d: FLAME, transform: `translate(${x} ${y}) scale(.45)` }));
   }
-  return h("g", { class: "jump spark" }, h("path", { d, "marker-end": "url(#spark)" }), h("text", { x, y: y + 4 }, index + 1));
+  return h("g", { class: "jump spark" }, h("path", { d, "marker-end": "url(#spark)" }), h("text", { x, y: y + 4 }, text));
 }
 
 /** Lines that tie a token to the spot that it was moved from, and to a name that stands apart. */
@@ -95,9 +95,11 @@ function drawing(table, at, framed, size) {
   for (const spot of all) Object.assign(spot, view.place(spot));
   spread(all, APART, width, height);
   const jumps = latest.jumps.map(([from, to], index) => ({ from, to, kind: latest.jump_types[index] })).filter(({ from, to }) => at.has(from) && at.has(to));
-  const curves = jumps.map(({ from, to, kind }, index) => {
-    const repeats = jumps.slice(0, index).filter((other) => other.from === from && other.to === to).length;
-    return { kind, ...curve(at.get(from), at.get(to), repeats, size) };
+  // An arc that goes the same way again and again is drawn once, with a count.
+  const curves = [...Map.groupBy(jumps, (each) => JSON.stringify(each)).values()].map((same) => {
+    const [first] = same;
+    const text = `${jumps.indexOf(first) + 1}${same.length > 1 ? ` (×${same.length})` : ""}`;
+    return { kind: first.kind, text, ...curve(at.get(first.from), at.get(first.to), size) };
   });
   ruler.font = `14px ${getComputedStyle(document.body).fontFamily}`;
   for (const spot of all) Object.assign(spot, { text: wording(spot), textWidth: ruler.measureText(wording(spot)).width });
