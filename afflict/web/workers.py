@@ -28,7 +28,6 @@ _ABANDONED_S = 1.5
 """How long work that nobody waits for may run on, since a new process has nothing loaded."""
 _MOST_WAITING = 200
 _LENGTH_BYTES = 8
-_JOBS = "afflict.web.jobs"
 
 logger = Logger(__name__)
 
@@ -36,6 +35,7 @@ if sys.platform == "win32":
     _processes = multiprocessing.get_context("spawn")
 else:
     _processes = multiprocessing.get_context("forkserver")
+    _processes.set_forkserver_preload(["afflict.web.jobs.news", "afflict.web.jobs.revisions"])
 
 
 class Lane(Enum):
@@ -191,7 +191,6 @@ class Workers:
     """`prepare` is called in each new process."""
 
     def __init__(self, prepare: Callable[[], None]) -> None:
-        _processes.set_forkserver_preload([f"{_JOBS}.play", f"{_JOBS}.answers"])
         self._pools = {
             (lane, is_gm): WorkerPool(lane, prepare, for_players=not is_gm)
             for lane in Lane

@@ -19,6 +19,8 @@ from afflict.rulesets.d20.state import Creature, Settings, Table, World
 
 
 class D20(Ruleset[Creature, Settings]):
+    """Poisons, contagions, hazards and ongoing damage, for 5E compatible games."""
+
     name = "d20"
     parts = (hit_points, rulings, cases, rolls, body, interpreter, exposure, health, rest)
     required_traits = ("hp",)

@@ -78,6 +78,16 @@ def test_a_question_is_pushed_to_those_whom_it_concerns_and_answered_once(server
     assert server.commands()[11:] == ["hit John slash 1 by=Assassin rolls 6 vs 1,1,1"]
 
 
+def test_the_gm_gives_the_defense_while_a_seat_still_throws_the_attack(server, ann):
+    server.play("dice manual")
+    say(ann, "hit Archer sword").raise_for_status()
+    for client, pools in ((server.gm, ["", "21"]), (ann, ["6 5"])):
+        assert len(server.commands()) == 11
+        (question,) = first_event(client, "rolls")["rolls"]
+        client.post("/api/rolls", json={"id": question["id"], "pools": pools}).raise_for_status()
+    assert server.commands()[11:] == ["hit Archer sword by=John rolls 6,5 vs 2,1"]
+
+
 def test_each_audience_is_pushed_its_own_table(server, ann):
     with ann.stream("GET", "/api/live") as hers, server.player.stream("GET", "/api/live") as all_:
         streams = [events(hers), events(all_)]

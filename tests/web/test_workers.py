@@ -1,6 +1,7 @@
 """Lanes and cancelling, with jobs that never finish by themselves."""
 
 import asyncio
+import multiprocessing
 import os
 import time
 from functools import partial
@@ -54,7 +55,9 @@ def test_the_gm_is_not_queued_behind_players_and_abandoned_work_is_stopped():
     with_workers(test)
 
 
-def test_a_worker_that_dies_is_reported_and_replaced():
+def test_a_worker_that_dies_is_replaced_also_where_python_cannot_fork(monkeypatch):
+    monkeypatch.setattr("afflict.web.workers._processes", multiprocessing.get_context("spawn"))
+
     async def test(workers):
         with pytest.raises(Rejection) as refused:
             await workers.run(Lane.WRITE, GM, partial(os._exit, 1))

@@ -4,7 +4,7 @@ import { h } from "./core/dom.js";
 import { lookThrough } from "./core/live.js";
 import { shownTable } from "./core/reads.js";
 import { notify, state, update } from "./core/store.js";
-import { button, quiet } from "./core/widgets.js";
+import { button, capitalized, quiet } from "./core/widgets.js";
 import { cards } from "./play/cards.js";
 import { commandBox } from "./play/command.js";
 import { dock } from "./play/dock.js";
@@ -31,16 +31,19 @@ const banner = (kind, text, ...actions) =>
   h("div", { key: kind, class: `banner ${kind}`, role: "alert" }, h("p", {}, text), actions);
 
 function banners() {
-  const { link, fault, sending, eyes, at, notice, live } = state;
+  const { link, fault, sending, eyes, at, live } = state;
   return h("div", { id: "banners" },
     link === "lost" && banner("lost", fault ?? "The server cannot be reached, so this may be out of date. Trying again…"),
     sending?.late && banner("late", "Not confirmed yet. It is being sent again, and will be played only once.",
       button("Stop", () => update({ abandoned: true }, sending))),
     eyes && banner("eyes", `You see what ${eyes.seat ? `${eyes.seat} sees` : "the players see"}.`,
       button("Back to the GM's view", () => lookThrough(null))),
-    at !== null && live && banner("past", `This is the table after entry ${at} of ${live.head}.`, button("Now", () => update({ at: null }))),
-    notice && banner(notice.kind, notice.text, button("×", () => notify(null), { class: "plain", "aria-label": "Dismiss" })));
+    at !== null && live && banner("past", `This is the table after entry ${at} of ${live.head}.`, button("Now", () => update({ at: null }))));
 }
+
+/** It floats over the page, so that no card moves under a finger when it comes or goes. */
+const notice = ({ notice: told }) =>
+  told && h("div", { id: "notice" }, banner(told.kind, capitalized(told.text), button("×", () => notify(null), { class: "plain", "aria-label": "Dismiss" })));
 
 function tabs(names, current) {
   const onkeydown = ({ key, currentTarget }) => {
@@ -65,6 +68,7 @@ function atTheTable() {
     playing && commandBox(),
     playing && h("main", { id: "table", "aria-busy": String(stale) }, cards(table)),
     tab !== "table" && h("section", { key: tab, id: "panel", class: tab, role: "tabpanel", "aria-label": tab }, PANELS[tab](table)),
+    notice(state),
     dock(playing),
     tabs(names, tab));
 }
@@ -72,5 +76,5 @@ function atTheTable() {
 export function page() {
   if (state.link === "locked") return lockedPage();
   if (state.live) return [atTheTable(), state.dialog?.view(state.dialog)];
-  return [banners(), state.rulesets ? newCampaign() : h("main", { class: "welcome" }, quiet("Opening the campaign…"))];
+  return [banners(), notice(state), state.rulesets ? newCampaign() : h("main", { class: "welcome" }, quiet("Opening the campaign…"))];
 }

@@ -39,6 +39,7 @@ export const state = {
   check: { receipt: "" },
 };
 
+const GOOD_NEWS_MS = 8000;
 let draw;
 let scheduled = false;
 
@@ -55,7 +56,12 @@ export function update(changes = {}, part = state) {
   });
 }
 
-export const notify = (text, kind = "problem") => update({ notice: text && { text, kind } });
+/** Good news goes by itself. A problem stays until it is dismissed, or something else is done. */
+export function notify(text, kind = "problem") {
+  const notice = text && { text, kind };
+  update({ notice });
+  if (kind === "good") setTimeout(() => state.notice === notice && notify(null), GOOD_NEWS_MS);
+}
 
 /** `view` is given the dialog's own `fields`, which go when it closes. */
 export const openDialog = (view, fields = {}) => update({ dialog: { view, ...fields }, aim: null });

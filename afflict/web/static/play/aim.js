@@ -21,7 +21,7 @@ export function target(word) {
 }
 
 export function attackButton(attack) {
-  const aim = () => update({ aim: { attack, meant: seen(), targets: [], several: false }, dialog: null, tab: state.wide ? state.tab : "table" });
+  const aim = () => update({ aim: { attack, meant: seen(), targets: [], several: false }, dialog: null, notice: null, tab: state.wide ? state.tab : "table" });
   return button([h("strong", {}, attack.name), h("small", {}, attack.detail)], aim, { key: attack.name, class: "attack" });
 }
 

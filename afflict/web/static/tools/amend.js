@@ -6,8 +6,9 @@ import { closeDialog, openDialog, state, update } from "../core/store.js";
 import { attempt, button, capitalized, form, labelled, modal, quiet, row, select, textBox, toggle, warning } from "../core/widgets.js";
 import { seen, write } from "../core/writes.js";
 import { switchTo } from "./branches.js";
-import { sideBySide } from "./sides.js";
+import { shortened, sideBySide } from "./sides.js";
 
+const MOST_CONFLICTS = 20;
 const ACTIONS = [["replace", "Replace it with"], ["insert", "Insert before it"], ["drop", "Drop it"]];
 
 /** All that decides the outcome. What was previewed can be kept only while this stays the same. */
@@ -61,7 +62,7 @@ function conflictRows(dialog) {
   return dialog.conflicts.length > 0 && [
     row(h("strong", {}, open.length ? `${open.length} to settle` : "All settled"),
       shared.map((word) => button(`${capitalized(word)} for the rest`, () => forAll(word), { class: "small" }))),
-    dialog.conflicts.map((each) => conflictRow(dialog, each)),
+    shortened(dialog.conflicts, MOST_CONFLICTS, "conflicts", (some) => some.map((each) => conflictRow(dialog, each))),
   ];
 }
 

@@ -12,7 +12,7 @@ const grid = (headings, rows) =>
     h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))))));
 
 /** The first `most` of a list, with the rest behind a line that opens. */
-function shortened(list, most, what, draw) {
+export function shortened(list, most, what, draw) {
   const rest = list.slice(most);
   return [draw(list.slice(0, most)), rest.length > 0 && h("details", {}, h("summary", {}, `And ${rest.length} more ${what}`), draw(rest))];
 }
