@@ -7,9 +7,10 @@ from afflict.events.event import Frozen
 from afflict.events.wording import counted, joined
 from afflict.odds.bars import number, table_lines
 from afflict.reading.narration import Line
+from afflict.simulate.endings import FELL, FELL_AFTERWARDS, ROUNDS, WINNER
 from afflict.simulate.fights import Fight, Sides
 from afflict.simulate.statistics import Share, Statistic, chance_of, share, share_text, summarize
-from afflict.simulate.tally import FELL, FELL_AFTERWARDS, ROUNDS, WINNER, Tally
+from afflict.simulate.tally import Tally
 
 _TARGETS = {"random": "a foe at random", "weakest": "the weakest foe", "first": "the first foe"}
 

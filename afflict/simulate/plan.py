@@ -45,7 +45,7 @@ class Plan(NamedTuple):
     """What follows the steps."""
     sides: Sides
     repeats: bool
-    """Whether a run's events hold all of its luck, so that `Repeats` can stand in for it."""
+    """Whether each step follows from the state and its own rolls alone, as `Repeats` needs."""
     id: int
     notes: tuple[str, ...] = ()
 
@@ -53,8 +53,8 @@ class Plan(NamedTuple):
     def ruleset(self) -> AnyRuleset:
         return find_ruleset(self.ruleset_name)
 
-    def begin(self, seed: int) -> Run:
-        return Run(self.ruleset, self.start, seed, self.readings, remembers=self.undoes)
+    def begin(self, seed: int, state: bytes | None = None) -> Run:
+        return Run(self.ruleset, state or self.start, seed, self.readings, remembers=self.undoes)
 
 
 @contextmanager
@@ -154,7 +154,7 @@ def _rehearse(
         check_fight(fight, trial.run.state)
         effort += _effort_of(fight, trial.run)
     unsettled = {key: each for key, each in readings.items() if key not in set_up}
-    repeats = not fight and not any(_REHEARSES.match(step.text) for step in steps)
+    repeats = not (fight or undoes) and not any(_REHEARSES.match(step.text) for step in steps)
     opened = ruleset.pack_state(opening.state)
     return Plan(
         ruleset.name,

@@ -9,9 +9,9 @@ from afflict.engine.setup import Begin, Seed, SetDice
 from afflict.events.event import Event, Rolled
 from afflict.events.shared import DiceModeSet, Seeded
 from afflict.reading.view import View
+from afflict.simulate.endings import play
 from afflict.simulate.plan import Plan
 from afflict.simulate.runs import Played, Step
-from afflict.simulate.tally import play
 
 
 def _with_dice(command: str, events: Iterable[Event]) -> str:

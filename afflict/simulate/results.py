@@ -9,6 +9,7 @@ from afflict.events.event import AnyState, Frozen
 from afflict.events.wording import counted, duration, listed
 from afflict.odds.bars import Bar, bar_lines, number
 from afflict.reading.narration import Line
+from afflict.simulate.endings import EXPECTED, PASSED_OVER, REFUSED, TIME, Stop, play
 from afflict.simulate.fight_results import FightResult, fight_result
 from afflict.simulate.fights import FIGHT_LINE
 from afflict.simulate.plan import Plan
@@ -20,18 +21,7 @@ from afflict.simulate.statistics import (
     summarize,
     wilson,
 )
-from afflict.simulate.tally import (
-    EXPECTED,
-    IN_PLAY,
-    NUMBER,
-    PASSED_OVER,
-    REFUSED,
-    TIME,
-    WORD,
-    Stop,
-    Tally,
-    play,
-)
+from afflict.simulate.tally import IN_PLAY, NUMBER, WORD, Tally
 
 _MOST_DRAWN = 8
 _BARS = 12

@@ -14,6 +14,7 @@ from afflict.amend import amend
 from afflict.engine.language.refusals import CannotAct
 from afflict.odds import odds
 from afflict.simulate import script_of_run, simulate, sweep, workers
+from afflict.simulate.endings import play
 from afflict.simulate.repeats import Repeats
 from afflict.simulate.statistics import wilson
 from afflict.terminal.cli import afflict
@@ -129,6 +130,8 @@ def test_an_undo_that_play_refuses_is_refused(lines):
     "script",
     [
         STORM,
+        CAST + "combat Jo Bo\n" + "hit Bo poison 2 by=Jo\nnext\nhit Jo acid 4 by=Bo\nnext\n" * 4,
+        CAST + "hit Bo poison 1\nexpect Bo hp=2\nwait 6s rolls 1 vs 6,6\nseal\nhit Jo acid 3",
         CAST + "hit Bo disease 2\nhit Jo pierce 1 rolls 5 vs auto\nwait 3d",
         CAST + "hit Bo disease 2\nundo\nhit Bo freezing 2 skill=2\nheal Bo 1d2\nwait 3d",
         CAST + 'hit Jo acid 1\nexpect refused "left over" wait 1h rolls auto; auto',
@@ -137,7 +140,7 @@ def test_an_undo_that_play_refuses_is_refused(lines):
 )
 def test_playing_like_runs_once_changes_no_figure(script, monkeypatch):
     found = simulate(script, 500, workers=1)
-    monkeypatch.setattr(Repeats, "end_of", lambda repeats, seed: None)
+    monkeypatch.setattr(Repeats, "play", lambda repeats, plan, seed: play(plan, plan.begin(seed)))
     assert simulate(script, 500, workers=1) == found
 
 
