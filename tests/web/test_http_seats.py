@@ -85,7 +85,7 @@ def test_the_gm_gives_the_defense_while_a_seat_still_throws_the_attack(server, a
         assert len(server.commands()) == 11
         (question,) = first_event(client, "rolls")["rolls"]
         client.post("/api/rolls", json={"id": question["id"], "pools": pools}).raise_for_status()
-    assert server.commands()[11:] == ["hit Archer sword by=John rolls 6,5 vs 2,1"]
+    assert server.commands()[11:] == ["hit Archer sword rolls 6,5 vs 2,1"]
 
 
 def test_each_audience_is_pushed_its_own_table(server, ann):

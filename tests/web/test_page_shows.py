@@ -70,6 +70,8 @@ def test_arcs_stay_on_the_map_and_a_far_one_leaves_the_melee_readable(server, vi
     assert not any(overlap(*pair) for pair in combinations(marks, 2))
     assert float(board.locator(".reach").first.get_attribute("r")) > 50
     expect(board).to_contain_text("Assassin, 498 m off")
+    board.get_by_label("Edda").locator(".body").tap()
+    expect(board.page.get_by_role("dialog", name="Edda")).to_contain_text("hp 30/30")
 
 
 def test_spreading_fire_is_not_drawn_as_lightning(server, page):

@@ -56,6 +56,17 @@ def test_a_double_tap_does_not_answer_the_next_roll(server, rolling):
     assert len(server.commands()) == 8
 
 
+def test_the_prompts_of_two_stacks_differ(server, page):
+    server.play("hit John poison 5 rolls 5,3,6,1,1 vs 6,6,2", "dice manual")
+    reaches(page, 9)
+    enter(page, "wait 1 round")
+    prompt = page.locator("#pad").get_by_role("status")
+    first = prompt.inner_text()
+    press(page, "Result 0")
+    expect(page.locator("#pad")).to_contain_text("so far")
+    assert prompt.inner_text() != first
+
+
 def test_a_double_tap_passes_one_turn(server, visit):
     server.play("add Rat hp=1", "combat Archer John Rat")
     page = visit(server.links["GM"], **PHONE)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import structs
 
 from afflict.actions import Question, Refusal, Reply, writes
-from afflict.actions.catalogue import ACTIONS
+from afflict.actions.catalogue import action_for, verb_of
 from afflict.actions.files import Load
 from afflict.campaign import Campaign, begins_campaign
 from afflict.engine.language.refusals import Malformed
@@ -81,9 +81,9 @@ def command(access: Access, order: Order) -> Played | Held:
         with _begin(access, order.command, order.request_id, order.author) as campaign:
             return _played(campaign, access, "main", 1)
     ruleset = access.campaign.ruleset
-    verb = order.command.strip().partition(" ")[0].lower()
-    if verb not in ruleset.language.commands and verb in ACTIONS:
-        raise Malformed(f"{verb} is no command of the game; it has a route of its own")
+    verb = verb_of(order.command, ruleset, short_forms=False)
+    if action_for(verb, ruleset):
+        raise Malformed(f"{verb} is no command of the game; send it to /api/play")
     reply = replied(
         access.dispatcher.handle(
             access.asker(order.author),

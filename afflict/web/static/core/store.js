@@ -32,7 +32,7 @@ export const state = {
 
   // The tools' own fields.
   earlier: 0,
-  map: { everyone: false, drag: null },
+  map: { everyone: false, drag: null, dragged: false },
   chart: { range: "300", over: "", typed: "", everyone: false },
   odds: { typed: "", question: "", policy: "random", simulated: false },
   files: { reader: "gm", against: "" },

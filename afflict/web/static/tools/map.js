@@ -55,11 +55,11 @@ function dragging(who, spot, view) {
   };
   const onpointerup = () => {
     const { to, meant } = map.drag ?? {};
-    update({ drag: null }, map);
+    update({ drag: null, dragged: Boolean(to) }, map);
     if (to && (to.x !== spot.x || to.y !== spot.y)) play(`move ${who.word} ${[to.x, to.y, ...(spot.z ? [spot.z] : [])].map(metres).join(",")}`, meant);
-    else if (meant && !to) (aiming() ? target(who.word) : openCharacter(who.name));
   };
-  return { onpointerdown, onpointermove, onpointerup, onpointercancel: () => update({ drag: null }, map) };
+  const onclick = () => !map.dragged && (aiming() ? target(who.word) : openCharacter(who.name));
+  return { onclick, onpointerdown, onpointermove, onpointerup, onpointercancel: () => update({ drag: null }, map) };
 }
 
 function token(table, spot, view) {
