@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from web.browsing import PHONE, button, card, enter, panel, press, reaches, settle
+from web.serving import first_event
 
 from afflict import branching
 
@@ -215,3 +216,16 @@ def test_a_token_is_dragged_to_move_it(server, page):
     with page.expect_response("**/api/play"):
         page.mouse.up()
     assert server.commands()[-1] == "move John -1,2"
+
+
+def test_a_pool_that_a_seat_has_given_outlasts_a_restart(own_server, visit):
+    server = own_server("ruleset dice-pool\ndice manual\nadd Ann hp=9 defense=2\nseat Pia Ann")
+    page, pia = visit(server.links["GM"]), server.client(server.seat_token("Pia"))
+    enter(page, "hit Ann slash 1")
+    expect(page.locator("#pad")).to_contain_text("waiting for Pia")
+    (question,) = first_event(pia, "rolls")["rolls"]
+    pia.post("/api/rolls", json={"id": question["id"], "pools": ["43"]}).raise_for_status()
+    expect(page.locator(".pool.closed")).to_contain_text("4,3")
+    assert server.stop() == ""
+    server.start()
+    expect(pool(page, "Ann: 2d6")).to_have_value("4,3")

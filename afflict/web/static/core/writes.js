@@ -2,13 +2,14 @@
 // be sent again safely until it is answered, and it cannot land on a table that nobody saw.
 
 import { Problem, pause, post } from "./api.js";
+import { draftOf, type } from "./drafts.js";
 import { notify, state, update } from "./store.js";
 
 const PATIENCE_MS = 8000;
 const RETRY_MS = 1000;
 
 // `crypto.randomUUID` is missing from pages that come over plain HTTP.
-export const newId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+const newId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
 
 /** What a write is meant for. */
 export const seen = (table = state.live) =>
@@ -61,7 +62,11 @@ export const play = (line, meant = seen()) => write("play", { line }, meant).cat
 export async function recoverRolls(questions) {
   if (!state.live || state.live.player) return;
   const meant = seen();
-  for (const { id, command: line, given } of questions.filter((question) => question.roll)) {
+  for (const question of questions.filter((each) => each.roll)) {
+    const { id, command: line, given, roll } = question;
+    // Only whole rolls can be sent again, so a pool that was already in goes back into its box.
+    const draft = draftOf(question);
+    type(draft, { pools: roll.pools.map((pool, index) => (/\d/.test(pool.given) ? pool.given : draft.pools[index])) });
     const rolls = given.join("; ");
     await post("play", { line, rolls, request_id: `again-${id}`, ...meant }).catch((problem) => {
       notify(problem.error === "stale_head" ? "The table changed while a roll was waiting. Its command is in the box, unless it was played." : problem.message);

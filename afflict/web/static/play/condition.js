@@ -22,7 +22,7 @@ async function apply({ remedy, unfinished }) {
   }
 }
 
-export function remedyButton(badge) {
+function remedyButton(badge) {
   if (!badge?.remedy || !may(badge.verb)) return null;
   return button(`${badge.verb}${badge.unfinished ? "…" : ""}`, () => apply(badge), { class: "remedy", title: badge.remedy, "aria-label": badge.remedy });
 }
