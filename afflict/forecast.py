@@ -17,6 +17,7 @@ from afflict.engine.prospects import (
     Prospect,
     future_state,
     present_name,
+    time_span,
     timers_within,
     turns,
 )
@@ -90,7 +91,7 @@ def _when(state: AnyState, after_ms: int) -> str:
         return "now"
     combat, length_ms, due_ms = state.combat, state.settings.round_length, state.time_ms + after_ms
     if combat is None or after_ms > MOST_ROUNDS_COUNTED * length_ms:
-        return f"in {duration(after_ms)}, {instant(state, due_ms)}"
+        return f"in {time_span(state, after_ms)}, {instant(state, due_ms)}"
     size, offset_ms = len(combat.order), (due_ms - combat.round_start_ms) % length_ms
     later, place = divmod(-(-offset_ms * size // length_ms), size)
     return f"round {round_at(state, due_ms) + later}, {combat.order[place]}'s turn"

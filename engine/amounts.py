@@ -1,5 +1,6 @@
 """Playing a command once its groups, dice and signed changes are settled."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -7,6 +8,7 @@ from msgspec.structs import asdict, astuple, replace
 
 from afflict.engine.language.command import Command
 from afflict.engine.language.late import Late, Several, Thrown
+from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import AnyTable
 from afflict.events.shared import AmountRolled
@@ -18,6 +20,9 @@ AMOUNT = Rule(
 
 def play(table: AnyTable, command: Command) -> None:
     values = astuple(command)
+    if command.verb in table.ruleset.language.harming_verbs:
+        targets = values[0] if isinstance(values[0], tuple) else values[:1]
+        check_not_benched(table, (*targets, getattr(command, "by", None)))
     if not _has_late(tuple(map(type, values))):
         command.decide(table)
         table.clock.settle()
@@ -25,6 +30,12 @@ def play(table: AnyTable, command: Command) -> None:
     for each in _for_each(table, command, values[0]):
         _with_dice_rolled(table, each).decide(table)
         table.clock.settle()
+
+
+def check_not_benched(table: AnyTable, names: Iterable[Any]) -> None:
+    for name in names:
+        if isinstance(name, str) and (who := table.state.characters.get(name)) and who.benched:
+            raise Refused(f"{name} is benched; `unbench` brings them back")
 
 
 @lru_cache(maxsize=1024)
@@ -61,7 +72,8 @@ def roll_amount(
 ) -> tuple[AmountRolled, int]:
     """The event for the caller to emit, and the amount. No amount falls below its least."""
     identity = table.identify(" ".join(filter(None, (verb, dice_name, key))))
-    label = f"{verb} {who}".strip() + f", {thrown.text}"
+    what = f"{who}'s {key}" if who and verb in ("add", "set") else f"{verb} {who}".strip()
+    label = f"{what}, {thrown.text}"
     dice, total = table.roll_total(who, label, f"{identity}/amount", thrown.dice)
     amount = max(total * thrown.unit, thrown.least)
     return AmountRolled(who, dice, None, key, thrown.text, total), amount

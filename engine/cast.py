@@ -195,6 +195,8 @@ class Rename(Command):
     def decide(self, table: AnyTable) -> None:
         if self.name == self.who or folded(self.name) != folded(self.who):
             _check_free(table, self.name, "choose another name")
+        if any(each.name != self.who for each in table.state.group(self.name)):
+            raise Refused(f"{self.name} is the name of a group; choose another name")
         table.emit(Renamed(self.who, self.name), CAST)
 
 

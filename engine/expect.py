@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from afflict.engine.language.kinds import NAME, YES_NO, Amount, Duration, Kind, Number
+from afflict.engine.language.kinds import EACH, YES_NO, Amount, Duration, Kind, Number
+from afflict.engine.language.late import Several
 from afflict.engine.language.nicknames import with_known_names_quoted
 from afflict.engine.language.refusals import (
     ExpectationFailed,
@@ -68,19 +70,26 @@ def _check_refused(rehearse: Callable[[str], object], command: str, wanted: str)
 
 
 def _check_state(ruleset: AnyRuleset, state: AnyState, text: str) -> None:
-    """Check a tidy `expect` line about a character or the clock."""
+    """Check a tidy `expect` line about the clock, a character, or each of a group."""
     words = split_words(with_known_names_quoted(text, state))[1:]
-    name = NAME.parse(words.pop(0), state) if words and not split_pair(words[0]) else None
-    failures = []
-    for key, wanted in _pairs(words):
-        if name:
-            found = _mismatch_on_sheet(ruleset, state, name, key, wanted)
-        else:
-            found = _mismatch_on_clock(state, key, wanted)
-        if found is not None:
-            failures.append(f"{shortened(key)}={shortened(wanted)}, and it is {found}")
+    if not words or split_pair(words[0]):
+        _check_pairs("", words, partial(_mismatch_on_clock, state))
+        return
+    who = EACH.read(words.pop(0), state)
+    for name in who.members if isinstance(who, Several) else [str(who)]:
+        _check_pairs(f"{name} ", words, partial(_mismatch_on_sheet, ruleset, state, name))
+
+
+def _check_pairs(
+    subject: str, words: list[str], mismatch: Callable[[str, str], str | None]
+) -> None:
+    failures = [
+        f"{shortened(key)}={shortened(wanted)}, and it is {found}"
+        for key, wanted in _pairs(words)
+        if (found := mismatch(key, wanted)) is not None
+    ]
     if failures:
-        raise ExpectationFailed(f"expected {name + ' ' if name else ''}{'; '.join(failures)}")
+        raise ExpectationFailed(f"expected {subject}{'; '.join(failures)}")
 
 
 def _pairs(words: list[str]) -> list[tuple[str, str]]:

@@ -1,11 +1,11 @@
 """Marks: any condition that the rules lack, for a time or until someone's turn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import NAME, Each, Kind, Label, Time
-from afflict.engine.language.refusals import Malformed, closest, shortened, unknown
+from afflict.engine.language.kinds import NAME, Each, Kind, KnownLabel, Label, Time
+from afflict.engine.language.refusals import Malformed, only_beginning, shortened, unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer
 from afflict.engine.table import AnyTable
@@ -37,8 +37,10 @@ class _TurnEdge(Kind[tuple[str, str]]):
         return edge.lower(), NAME.parse(name, state)
 
     def spell_out(self, word: str, state: AnyState) -> str:
-        edge, colon, name = word.partition(":")
-        return f"{edge}{colon}{NAME.spell_out(name, state)}"
+        edge, _, name = word.partition(":")
+        if not name:
+            return word
+        return f"{only_beginning('edge', edge, _EDGES) or edge}:{NAME.spell_out(name, state)}"
 
     def show(self, value: tuple[str, str]) -> str:
         return f"{value[0]}:{quoted(value[1])}"
@@ -48,10 +50,14 @@ class _TurnEdge(Kind[tuple[str, str]]):
         return (self.show((edge, name)) for edge in _EDGES for name in order)
 
 
-class _HeldMark(Label):
+class _AnyMark(Label):
     def choices(self, state: AnyState) -> Iterable[str]:
         cast = state.characters.values()
         return {quoted(mark.label): None for who in cast for mark in who.marks.values()}
+
+
+class _HeldMark(_AnyMark, KnownLabel):
+    pass
 
 
 def _end(table: AnyTable, who: Character, label: str, rule: Rule, cause: Ref | None) -> None:
@@ -104,7 +110,7 @@ class Mark(Command):
 
     examples = ("mark John blessed for=1h", "mark Wolf1 shaken until=end:John")
     who: Each
-    label: Annotated[str, _HeldMark("LABEL")]
+    label: Annotated[str, _AnyMark("LABEL")]
     for_: Time | None = None
     until: Annotated[tuple[str, str] | None, _TurnEdge()] = None
 
@@ -125,12 +131,14 @@ class Unmark(Command):
     who: Each
     label: Annotated[str, _HeldMark("LABEL")]
 
+    def in_order(self, members: Sequence[str], state: AnyState) -> Sequence[str]:
+        key = folded(self.label)
+        return [name for name in members if key in state.characters[name].marks] or members
+
     def decide(self, table: AnyTable) -> None:
         who = table[self.who]
-        labels = [mark.label for mark in who.marks.values()]
-        if folded(self.label) in who.marks:
-            _end(table, who, self.label, MARKS, None)
-        elif closest(self.label, labels):
-            raise unknown("mark", self.label, labels, fixed=False)
-        else:
-            table.spare(who, "no such mark to take away", ("marks",))
+        if folded(self.label) not in who.marks:
+            labels = (mark.label for mark in who.marks.values())
+            refusal = unknown("mark", self.label, labels, fixed=False)
+            raise type(refusal)(f"{self.who} has {refusal}")
+        _end(table, who, self.label, MARKS, None)

@@ -17,7 +17,7 @@ from afflict.engine.table import Table
 from afflict.events.event import AnyState, Frozen
 from afflict.events.secrets import Secrets
 from afflict.events.state import Character
-from afflict.events.wording import counted, duration, folded
+from afflict.events.wording import MINUTE_MS, counted, duration, folded, whole_seconds
 
 MOST_ROUNDS_COUNTED = 100
 """In combat, a longer time is told by the clock."""
@@ -80,10 +80,12 @@ def turns(state: AnyState) -> dict[str, Turn]:
 
 
 def time_span(state: AnyState, after_ms: int) -> str:
-    """How long from now: `3 rounds` in combat, rounded up, and `1m30s` outside it."""
-    rounds = -(-after_ms // state.settings.round_length)
-    in_rounds = state.combat and rounds <= MOST_ROUNDS_COUNTED
-    return counted(rounds, "round") if in_rounds else duration(after_ms)
+    """How long from now: `3 rounds` or whole minutes in combat, and `1m30s` outside it."""
+    if not state.combat:
+        return whole_seconds(after_ms)
+    if (rounds := -(-after_ms // state.settings.round_length)) <= MOST_ROUNDS_COUNTED:
+        return counted(rounds, "round")
+    return duration(-(-after_ms // MINUTE_MS) * MINUTE_MS)
 
 
 def timers_within(

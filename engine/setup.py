@@ -29,7 +29,8 @@ def _check(table: Table[Any, Any], settings: dict[str, Value]) -> None:
     for key, value in settings.items():
         if isinstance(value, Thrown):
             raise Malformed(f"{key}: a setting takes a fixed value, and {value.text} is dice")
-    check_presets(table.ruleset.language, settings, table.state)
+    # An old preset keeps its name, though commands have since gained words such as `secret`.
+    check_presets(table.ruleset.language, settings, table.state, any_name=table.format == 1)
 
 
 class Begin(Command):

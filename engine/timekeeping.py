@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.free_text import ReminderText
+from afflict.engine.language.free_text import ReminderText, SetReminder
 from afflict.engine.language.kinds import Time
 from afflict.engine.language.refusals import Malformed, Refused, unknown
 from afflict.engine.language.times import MOMENT
@@ -79,7 +79,7 @@ class Unremind(Command):
     """Drop a reminder."""
 
     examples = ('unremind "change the watch"',)
-    text: Annotated[str, ReminderText()]
+    text: Annotated[str, SetReminder()]
 
     def decide(self, table: AnyTable) -> None:
         reminders = table.state.reminders

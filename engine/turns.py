@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated
 
 from afflict.engine import marking
+from afflict.engine.amounts import check_not_benched
 from afflict.engine.language.command import Command, Positional
 from afflict.engine.language.kinds import (
     Each,
@@ -74,12 +75,6 @@ def _ranked(entrants: Sequence[Entrant]) -> tuple[list[str], dict[str, int]]:
         if numbers and name not in numbers:
             raise Refused(f"{name} has no number; give everyone an initiative number, or nobody")
     return sorted(names, key=lambda name: -numbers.get(name, 0)), numbers
-
-
-def _check_at_hand(table: AnyTable, names: Iterable[str]) -> None:
-    for name in names:
-        if table[name].benched:
-            raise Refused(f"{name} is benched; `unbench` brings them back")
 
 
 def _hook(table: AnyTable, hook: Callable[..., None], name: str, cause: Ref) -> None:
@@ -165,7 +160,7 @@ class Combat(Command):
         if table.state.combat is not None:
             raise Refused("combat has already begun; `join` adds someone, and `end` ends it")
         names, numbers = _ranked(self.order)
-        _check_at_hand(table, names)
+        check_not_benched(table, names)
         began = table.emit(events.CombatStarted(tuple(names)), TURNS)
         for name, number in numbers.items():
             table.emit(events.InitiativeSet(name, number, False), INITIATIVE, began)
@@ -182,7 +177,7 @@ class Order(Command):
 
     def decide(self, table: AnyTable) -> None:
         present, (names, numbers) = _order(table).order, _ranked(self.order)
-        _check_at_hand(table, names)
+        check_not_benched(table, names)
         planned = table.emit(events.OrderPlanned(tuple(dict.fromkeys(names + present))), INITIATIVE)
         for name, number in numbers.items():
             table.emit(events.InitiativeSet(name, number, True), INITIATIVE, planned)
@@ -252,7 +247,7 @@ class Join(Command):
         order, name = _order(table, self.after) if self.after else _order(table), name_of(self.who)
         if table[name].fighting:
             raise Refused(f"{name} is already in the turn order; `delay` moves them")
-        _check_at_hand(table, [name])
+        check_not_benched(table, [name])
         number = None if isinstance(self.who, str) else self.who[1]
         joined = _join(table, name, self._place(order, number), None)
         if number is not None:

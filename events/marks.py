@@ -1,5 +1,7 @@
 """Events of marks: the conditions that the rules lack."""
 
+from msgspec.structs import replace
+
 from afflict.events.event import About, AnyState
 from afflict.events.state import Character, Mark
 from afflict.events.wording import duration, folded
@@ -40,6 +42,10 @@ class MarkAdded(AboutMark, tag="mark_added"):
         length = f" for {duration(self.for_ms)}" if self.for_ms else ""
         until = f" until the {self.edge} of {self.target}'s next turn" if self.target else ""
         return f"{self.who} is marked {self.label}{length}{until}."
+
+    def tell_briefly(self) -> str:
+        """The command says for how long, and in rounds if it was typed so."""
+        return replace(self, for_ms=None).tell()
 
 
 class MarkTurnBegun(AboutMark, tag="mark_turn_begun"):

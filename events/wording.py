@@ -39,6 +39,11 @@ def duration(ms: int) -> str:
     return f"{text}{ms / SECOND_MS:g}s" if ms or not text else text
 
 
+def whole_seconds(ms: int) -> str:
+    """A duration without the fraction of a second at which a turn falls."""
+    return duration(round(ms / SECOND_MS) * SECOND_MS or ms)
+
+
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeV
 from msgspec import Struct, structs
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Label, Name
+from afflict.engine.language.kinds import Each, KnownLabel, Label
 from afflict.engine.language.refusals import Refused, unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source
@@ -20,7 +20,7 @@ from afflict.events.wording import folded, joined
 GEAR = Rule("gear", "The GM says who carries what.", Source.TABLE)
 
 
-class _CarriedItem(Label):
+class _CarriedItem(KnownLabel):
     def choices(self, state: AnyState) -> Iterable[str]:
         cast = state.characters.values()
         return {quoted(item.name): None for who in cast for item in who.items.values()}
@@ -95,12 +95,20 @@ class Dropped(About, tag="dropped"):
         return f"{self.who} drops the {self.item}."
 
 
+def carriers(item: str, members: Sequence[str], state: AnyState) -> Sequence[str]:
+    """Those of a group who have an item. If none has, all of them, so that it is refused."""
+    return [name for name in members if folded(item) in state.characters[name].items] or members
+
+
 class Drop(Command):
     """Take an item out of play, with any coating, fire or acid on it."""
 
     examples = ("drop Tor cloak",)
-    who: Name
+    who: Each
     item: ItemName
+
+    def in_order(self, members: Sequence[str], state: AnyState) -> Sequence[str]:
+        return carriers(self.item, members, state)
 
     def decide(self, table: Table[Any, Any]) -> None:
         assert isinstance(table.ruleset, RulesetWithItems)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from afflict.engine.language import limits
 from afflict.engine.language.kinds import Kind
-from afflict.engine.language.refusals import LimitExceeded, Malformed
+from afflict.engine.language.refusals import LimitExceeded, Malformed, only_beginning
 from afflict.engine.language.words import comment_start, in_quotes, straightened, unquoted
 from afflict.events.event import AnyState
 
@@ -62,3 +62,12 @@ class ReminderText(Kind[str]):
 
     def continues(self, word: str) -> bool:
         return True
+
+
+class SetReminder(ReminderText):
+    """The text of a reminder that is set, which may be cut to its beginning."""
+
+    def spell_out(self, word: str, state: AnyState) -> str:
+        texts = (reminder.text for reminder in state.reminders.values())
+        whole = only_beginning("reminder", self.parse(word, state), texts)
+        return in_quotes(whole) if whole else word

@@ -52,10 +52,13 @@ class Kind(Generic[T]):
         try:
             self.read(word, state)
         except Refused:
-            choices = map(unquoted, self.choices(state))
-            if whole := only_beginning(self.label.lower(), unquoted(word), choices):
-                return quoted(whole)
+            return self._whole(word, state)
         return word
+
+    def _whole(self, word: str, state: AnyState) -> str:
+        choices = map(unquoted, self.choices(state))
+        whole = only_beginning(self.label.lower(), unquoted(word), choices)
+        return quoted(whole) if whole else word
 
     def show(self, value: T) -> str:
         return wording.spoken(value)
@@ -275,6 +278,13 @@ class Label(Kind[str]):
         return quoted(value)
 
 
+class KnownLabel(Label):
+    """A made-up name that is already in use, so that it may be cut to its beginning."""
+
+    def spell_out(self, word: str, state: AnyState) -> str:
+        return self._whole(word, state)
+
+
 class CharacterName(Kind[str]):
     """Someone in play, read as the spelling that they now have.
 
@@ -304,8 +314,11 @@ class CharacterName(Kind[str]):
             return Refused(f"{typed} is a group, and one character is needed here: {some}")
         if (name := state.renamed.get(folded(typed))) in state.characters:
             return Refused(f'no character "{typed}": they are now called {name}')
-        if name := state.names.get(folded(typed)):
+        unspaced = self._NUMBERED.sub("", typed)
+        if name := state.names.get(folded(typed)) or state.names.get(folded(unspaced)):
             return Refused(f'no character "{name}": they were removed; `add` brings them back')
+        if unspaced != typed:  # It is no typo for the name without the number.
+            return Refused(f'no character "{shortened(typed)}" or "{shortened(unspaced)}"')
         return unknown("character", typed, [*state.characters, *state.group_names()], fixed=False)
 
     def read(self, word: str, state: AnyState) -> str | Late:
@@ -456,6 +469,9 @@ class OrNone(Kind[T | None]):
 
     def read(self, word: str, state: AnyState) -> T | Late | None:
         return None if word.lower() == "none" else self._kind.read(word, state)
+
+    def spell_out(self, word: str, state: AnyState) -> str:
+        return word if word.lower() == "none" else self._kind.spell_out(word, state)
 
     def show(self, value: T | None) -> str:
         return "none" if value is None else self._kind.show(value)

@@ -61,12 +61,15 @@ class OwnAttacks:
     ) -> tuple[Command, str] | None:
         """The command and its spelling, or None unless these words mean an own attack."""
         grammar = self._grammars.grammar(verb)
-        places = bare_places(grammar, words)
+        places = bare_places(grammar, words, presets_for(verb, state))
         if not 0 < len(places) <= 2:
             return None
         options = {folded(pair[0]): pair[1] for pair in map(split_pair, words) if pair}
         actor = _actor(options.get("by"), state, short=short)
         attacks = attacks_of(actor) if actor else {}
+        if actor and not attacks and len(places) == 1 < grammar.required:
+            missing = f"{grammar.positional[1].kind.label} is missing"
+            raise Malformed(f"{missing}, and {actor.name} has no own attack; write {grammar.usage}")
         if not actor or not attacks:
             return None
         if places[1:]:

@@ -44,6 +44,7 @@ class Language(Grammars):
         self._attack = attacks[0]
         for verb in {self._attack, HIT, "dose", "expose"} & self.commands.keys():
             self.commands[verb] = _with_secret_option(self.commands[verb])
+        self.harming_verbs = {*attacks, HIT, "dose", "expose"}
         self.own_attacks = OwnAttacks(self, attacks)
 
     def grammar(self, verb: str) -> Grammar:

@@ -4,7 +4,7 @@ A preset is a setting that holds the words of a command after its first. The log
 so a command that is decided again takes the preset as it then stands.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from copy import deepcopy
 from typing import Annotated, Any
 
@@ -90,8 +90,13 @@ def preset_verbs(language: Grammars) -> list[str]:
     ]
 
 
-def check_presets(language: Grammars, settings: Mapping[str, Value], state: AnyState) -> None:
-    """Refuse any preset among new settings that its command could not read."""
+def check_presets(
+    language: Grammars, settings: Mapping[str, Value], state: AnyState, *, any_name: bool = False
+) -> None:
+    """Refuse any preset among new settings that its command could not read.
+
+    With `any_name`, a preset may be called by a word that the command already reads.
+    """
     presets = {key: words for key, words in settings.items() if key.startswith(PREFIX)}
     if presets and len(presets) < len(settings):
         # A preset may use what the same line defines.
@@ -100,12 +105,12 @@ def check_presets(language: Grammars, settings: Mapping[str, Value], state: AnyS
             assign(state.settings, key, settings[key])
     for key, words in presets.items():
         try:
-            _check(language, key.removeprefix(PREFIX), words, state)
+            _check(language, key.removeprefix(PREFIX), words, state, any_name)
         except Refused as error:
             raise type(error)(f"{shortened(key)}: {error}") from None
 
 
-def _check(language: Grammars, row: str, words: Value, state: AnyState) -> None:
+def _check(language: Grammars, row: str, words: Value, state: AnyState, any_name: bool) -> None:
     verb, _, name = row.partition(".")
     if verb not in (verbs := preset_verbs(language)):
         raise unknown("command with presets", verb, verbs)
@@ -113,7 +118,7 @@ def _check(language: Grammars, row: str, words: Value, state: AnyState) -> None:
     if words is None:
         if not state.settings.preset.get(row):
             raise unknown("preset", name, presets_for(verb, state), fixed=False)
-    elif has_meaning(grammar, name, state):
+    elif not any_name and has_meaning(grammar, name, state):
         raise Malformed(f"`{verb}` already reads the word {name}; give the preset another name")
     else:
         grammar.read(split_words(str(words)), state, filled=1)
@@ -131,12 +136,13 @@ def has_meaning(grammar: Grammar, word: str, state: AnyState) -> bool:
     return not isinstance(value, str) or folded(value) == folded(word)
 
 
-def bare_places(grammar: Grammar, words: list[str]) -> list[int]:
-    """Where the words stand that are no options. The first is the command's subject."""
+def bare_places(grammar: Grammar, words: list[str], names: Container[str] = ()) -> list[int]:
+    """Where the words stand that are no options, or are `names`. The first is the subject."""
     places: list[int] = []
     for place, word in enumerate(words):
         filled = grammar.required if places else 0
-        if grammar.option_in(word, words[place + 1 : place + 2], filled) is None:
+        option = grammar.option_in(word, words[place + 1 : place + 2], filled)
+        if option is None or word.lower() in names:
             places.append(place)
     return places
 
@@ -147,7 +153,7 @@ def read_with_presets(
     """A command that may name a preset, and its standard spelling."""
     verb = grammar.command.verb
     presets = presets_for(verb, state) if state.settings.preset and not grammar.free_text else {}
-    places = bare_places(grammar, words) if presets else []
+    places = bare_places(grammar, words, presets) if presets else []
     name = folded(unquoted(words[places[1]])) if places[1:] else ""
     if short and name and not places[2:]:
         name = whole_name(grammar, name, presets, state)
@@ -168,7 +174,8 @@ def read_with_presets(
 def whole_name(grammar: Grammar, word: str, names: Iterable[str], state: AnyState) -> str:
     """A command's last word in full, where it may begin one of these names."""
     own = grammar.positional[1:2] if grammar.required <= 2 else []
-    choices = [*names, *(choice for slot in own for choice in slot.kind.choices(state))]
+    offered = (choice for slot in own for choice in slot.kind.choices(state))
+    choices = [*names, *(each for each in offered if has_meaning(grammar, each, state))]
     if word in choices or has_meaning(grammar, word, state):
         return word
     return only_beginning("name", word, choices) or word

@@ -79,6 +79,8 @@ class DurationOrUntil(Kind[int | str]):
     def read(self, word: str, state: AnyState) -> int | str | Late:
         first, _, rest = word.partition(" ")
         if first.lower() in ("until", "till"):
+            if not rest:
+                raise Malformed("say until when, as in until dawn, until 06:00 or until day 3 noon")
             return UNTIL + MOMENT.parse(rest, state)
         return self._DURATION.read(word, state)
 

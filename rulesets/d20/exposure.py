@@ -7,7 +7,7 @@ from afflict.engine.language.command import Command
 from afflict.engine.language.definitions import inline
 from afflict.engine.language.kinds import DICE, Each, Flag, Label, Name, Targets, Yes
 from afflict.engine.language.late import DiceExpression
-from afflict.engine.language.refusals import Malformed, Refused, only_beginning, unknown
+from afflict.engine.language.refusals import Malformed, only_beginning, unknown
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import AnyState
@@ -34,10 +34,7 @@ ONGOING = "ongoing-"
 def struck(
     table: Table, targets: tuple[str, ...], by: str | None, *, force: bool
 ) -> Iterator[Creature]:
-    """The targets of an attack, if they are within reach and the attacker can act."""
-    for name in (*targets, by):
-        if name and table[name].benched:
-            raise Refused(f"{name} is benched; `unbench` brings them back")
+    """The targets of an attack, if the attacker can act."""
     if by:
         table.require(table[by], table[by].obstacle(), force=force)
     return (table[name] for name in targets)

@@ -4,8 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from afflict.engine.chances import Budget, TooLarge, rough_duration, sure_percent
 from afflict.engine.language import limits
-from afflict.engine.prospects import MOST_ROUNDS_COUNTED, Prospect, Turn, timers_within, turns
+from afflict.engine.prospects import (
+    MOST_ROUNDS_COUNTED,
+    Prospect,
+    Turn,
+    time_span,
+    timers_within,
+    turns,
+)
 from afflict.engine.ruleset import AnyRuleset
+from afflict.events.wording import HOUR_MS
 from afflict.rulesets.d20 import interpreter
 from afflict.rulesets.d20.odds.chains import Totals
 from afflict.rulesets.d20.odds.moments import Due, Model, Timer
@@ -55,8 +63,10 @@ def _summary(state: World, who: Creature, found: Totals, *, open_ended: bool) ->
     elif found.mean_ms:
         rounds = found.mean_ms / state.settings.round_length
         length = rough_duration(float(found.mean_ms))
-        if who.fighting and rounds <= MOST_ROUNDS_COUNTED:
+        if state.combat and rounds <= MOST_ROUNDS_COUNTED:
             length = f"{float(rounds):.1f} rounds"
+        elif found.mean_ms < HOUR_MS:
+            length = time_span(state, round(found.mean_ms))
         yield f"Expect it to go on for {length}."
 
 

@@ -33,7 +33,7 @@ class Counted(About, tag="counted"):
     def tell(self) -> str:
         if not self.count:
             return f"{self.who}'s {self.item} is used up."
-        return f"{self.who} now has {self.count} of the {self.item}."
+        return f"{self.who} now has {self.item} ×{self.count}."
 
 
 class SetAside(About, tag="set_aside"):

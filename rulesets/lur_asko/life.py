@@ -8,7 +8,7 @@ from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
-from afflict.events.wording import duration
+from afflict.events.wording import whole_seconds
 from afflict.rulesets.lur_asko.settings import TYPES
 from afflict.rulesets.lur_asko.state import EDIBILITY, Creature, Table, World
 
@@ -67,7 +67,7 @@ class BreathReturned(About, tag="breath_returned"):
         state.leave_index(state.characters[self.who], BREATHLESS)
 
     def tell(self) -> str:
-        return f"{self.who} could not breathe for {duration(self.after_ms)}, and now can."
+        return f"{self.who} could not breathe for {whole_seconds(self.after_ms)}, and now can."
 
 
 class StillBreathless(About, tag="still_breathless"):
@@ -76,7 +76,7 @@ class StillBreathless(About, tag="still_breathless"):
     for_ms: int
 
     def tell(self) -> str:
-        return f"{self.who} could not breathe for {duration(self.for_ms)}, and still cannot."
+        return f"{self.who} could not breathe for {whole_seconds(self.for_ms)}, and still cannot."
 
 
 class Died(About, tag="died"):

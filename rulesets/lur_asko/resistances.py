@@ -1,10 +1,10 @@
 """Resistances and weaknesses: the multipliers between a poison and a pool."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Each, Label, ListOf, Time
+from afflict.engine.language.kinds import Each, KnownLabel, Label, ListOf, Time
 from afflict.engine.language.refusals import unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer
@@ -21,7 +21,7 @@ RESISTANCE = Rule(
 )
 
 
-class _HeldResistance(Label):
+class _HeldResistance(KnownLabel):
     def choices(self, state: World) -> Iterable[str]:
         cast = state.characters.values()
         return {quoted(each.name): None for who in cast for each in who.resistances.values()}
@@ -106,6 +106,13 @@ class Unresist(Command):
     examples = ("unresist Willow elixir",)
     who: Each
     name: Annotated[str, _HeldResistance("NAME", caseless=True), Positional()] = "resistance"
+
+    def in_order(self, members: Sequence[str], state: World) -> Sequence[str]:
+        def has_it(name: str) -> bool:
+            held = state.characters[name].resistances.values()
+            return any(each.name == folded(self.name) for each in held)
+
+        return list(filter(has_it, members)) or members
 
     def decide(self, table: Table) -> None:
         who = table[self.who]

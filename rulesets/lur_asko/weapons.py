@@ -1,15 +1,16 @@
 """Weapons and containers of poison, and a coating once it is on."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Choice, Each, Flag, Name, Positive, Yes
+from afflict.engine.language.kinds import Choice, Each, Flag, Positive, Yes
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import counted, folded, listed
-from afflict.rulesets.items import GEAR, ItemName, NewItemName
+from afflict.rulesets.items import GEAR, NewItemName, carriers
 from afflict.rulesets.lur_asko.ammunition import Counted
 from afflict.rulesets.lur_asko.settings import TYPE, shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
@@ -139,8 +140,11 @@ class Clean(Command):
     """Wipe the poison off a weapon. None of it is recovered."""
 
     examples = ("clean D'Arcy dagger",)
-    who: Name
+    who: Each
     item: ItemName
+
+    def in_order(self, members: Sequence[str], state: World) -> Sequence[str]:
+        return carriers(self.item, members, state)
 
     def decide(self, table: Table) -> None:
         owner = table[self.who]

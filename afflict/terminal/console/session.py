@@ -18,6 +18,10 @@ from afflict.terminal.console.sitting import Sitting
 from afflict.terminal.output import complain, is_closed_pipe, print_lines
 
 _LEAVING = ("quit", "exit")
+_NOTHING_ASKED = (
+    "no roll is being asked for, so this was not used; `dice manual` has the console ask for "
+    "dice, and `undo` takes back the last command"
+)
 _AMEND_WITHOUT_A_COMMAND = re.compile(
     r"(amend ([0-9]{1,18}))((?: --(?!drop|insert)\S+(?:(?<=as|on|le) (?:\"[^\"]*\"|\S+))?)*)", re.I
 )
@@ -69,6 +73,9 @@ class Console:
         try:
             sitting.catch_up()
             if not tidy(line):
+                return
+            if is_dice(line) and not self._verb(line):
+                complain(_NOTHING_ASKED)
                 return
             outcome = self._handle(self._with_edited_command(line))
             while isinstance(outcome, Question):
