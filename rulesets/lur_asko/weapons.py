@@ -10,7 +10,7 @@ from afflict.engine.rule import Rule, timer
 from afflict.events.event import About
 from afflict.events.state import Ref
 from afflict.events.wording import counted, folded, listed
-from afflict.rulesets.items import GEAR, NewItemName, carriers
+from afflict.rulesets.items import GEAR, ItemName, NewItemName, carriers
 from afflict.rulesets.lur_asko.ammunition import Counted
 from afflict.rulesets.lur_asko.settings import TYPE, shorthand
 from afflict.rulesets.lur_asko.state import Creature, Table, Weapon, World
