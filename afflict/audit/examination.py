@@ -1,1 +1,0 @@
-from afflict.audit.verify.examination import Examination  # noqa: F401
