@@ -1,88 +1,53 @@
-"""Measure everything, and print the tables of docs/performance.md."""
+"""Measure afflict beside its peers and its goals, and print the tables."""
 
 import platform
-import secrets
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from itertools import chain
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic
 
 import click
 
-from benchmarks import cores, interfaces, listeners, odds, page, scale, storage, workloads
-from benchmarks.measuring import Row, time_text
+from benchmarks.campaigns import Campaigns
+from benchmarks.measuring import Row
 
-SMALL_EVENTS, MEDIUM_EVENTS, LARGE_EVENTS = 100, 100_000, 1_000_000
-PARTS = ("storage", "scale", "odds", "interfaces", "web")
-
-
-def _print_table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
-    for cells in chain([header, ("---",) * len(header)], rows):
-        click.echo(f"| {' | '.join(cells)} |")
+PARTS = ("storage", "subcommands", "routes", "whole-log", "page", "release", "odds")
+"""Each is a module, whose `measure` gives its rows."""
 
 
-def _print_rows(against: str, *parts: Iterable[Row]) -> None:
-    def cells(row: Row) -> tuple[str, ...]:
-        ratio = "" if row.ratio is None else f"{row.ratio:.3g}×"
-        return row.measure, row.ours, row.against, ratio, row.target + " **missed**" * (not row.met)
-
-    _print_table(("measure", "afflict", against, "ratio", "target"), map(cells, chain(*parts)))
-
-
-def _listening() -> Iterator[Row]:
-    found = listeners.measure()
-    for writer, prefix in (("over HTTP", ""), ("by another process", "outside_")):
-        median, worst = (time_text(found[f"{prefix}{figure}_s"]) for figure in ("median", "p95"))
-        measure = f"an entry written {writer} reaches all {listeners.LISTENERS} listeners"
-        yield Row(measure, f"{median}; 95th percentile {worst}")
-    for job in ("skip", "export"):
-        slowest, whole = found[f"slowest_read_during_{job}_s"], found[f"{job}_s"]
-        yield Row(f"slowest read during a long {job}, of {time_text(whole)}", time_text(slowest))
+def _print_table(rows: Iterable[Row]) -> None:
+    click.echo("| measure | afflict | against | ratio | goal |\n|---|---|---|---|---|")
+    for row in rows:
+        goal = row.goal if row.met else f"{row.goal} **missed**"
+        click.echo(f"| {row.measure} | {row.ours} | {row.against} | {row.ratio:.3g}× | {goal} |")
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--seed", type=int, help="Generate these encounters again. [default: fresh ones]")
-def main(parts: tuple[str, ...], seed: int | None) -> None:
-    """Measure afflict beside its peers. With no PARTS, all of them. Keep the machine idle."""
-    chosen = secrets.randbelow(10**6) if seed is None else seed
+@click.option("--seed", default=1, show_default=True, help="Make up the campaigns from this.")
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Keep the generated logs here, and use those that are here already.",
+)
+def main(parts: tuple[str, ...], seed: int, keep: Path | None) -> None:
+    """Measure afflict. With no PARTS, all of them. Keep the machine idle."""
     click.echo(
-        f"Seed {chosen}; Python {platform.python_version()}; SQLite {sqlite3.sqlite_version}; "
+        f"Seed {seed}; Python {platform.python_version()}; SQLite {sqlite3.sqlite_version}; "
         f"{platform.system()} on {platform.machine()}."
     )
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-
-        @cache
-        def log(events: int) -> Path:
-            lines = workloads.script("dice-pool", chosen, events)
-            return workloads.write_log(lines, folder / f"{events}.afflict")
-
-        def logs() -> tuple[Path, Path]:
-            return log(SMALL_EVENTS), log(LARGE_EVENTS)
-
-        one_wait = workloads.one_long_wait(chosen, LARGE_EVENTS)
-        tables: dict[str, Callable[[], None]] = {
-            "storage": lambda: _print_rows("peer", storage.measure(chosen, folder, MEDIUM_EVENTS)),
-            "scale": lambda: _print_rows(
-                "against",
-                scale.long_logs(*logs()),
-                scale.start_up(log(SMALL_EVENTS)),
-                scale.long_wait(),
-                scale.growth(chosen),
-                scale.bystanders(),
-                scale.streaming(log(LARGE_EVENTS), "the large log"),
-                scale.streaming(workloads.write_log(one_wait, folder / "wait.afflict"), "one wait"),
-            ),
-            "odds": lambda: _print_rows("against", odds.measure(), cores.measure()),
-            "interfaces": lambda: _print_table(interfaces.COLUMNS, interfaces.measure(*logs())),
-            "web": lambda: _print_rows("against", page.measure(*logs()), _listening()),
-        }
+    with TemporaryDirectory() as temporary:
+        folder = (keep or Path(temporary)).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
         for part in parts or PARTS:
-            click.echo(f"\n## {part.capitalize()}\n")
-            tables[part]()
+            module, start = import_module(f"benchmarks.{part.replace('-', '_')}"), monotonic()
+            click.echo(f"\n## {part}\n")
+            with TemporaryDirectory() as scratch:
+                _print_table(module.measure(Campaigns(folder, Path(scratch), seed)))
+            click.echo(f"\nThis part took {monotonic() - start:.0f} s.")
 
 
 if __name__ == "__main__":

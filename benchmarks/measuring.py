@@ -1,16 +1,15 @@
-"""Timing two things against each other, and the rows that report it."""
+"""Timing things against each other, and the rows that report it."""
 
 import gc
-import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import NamedTuple
 
-AFFLICT = str(Path(sys.executable).with_name("afflict"))
+AFFLICT = (sys.executable, "-m", "afflict")
 
 Job = Callable[[], object]
 Trial = Callable[[], float]
@@ -20,30 +19,42 @@ Trial = Callable[[], float]
 class Row(NamedTuple):
     measure: str
     ours: str
-    against: str = ""
-    ratio: float | None = None
+    against: str
+    ratio: float
     at_least: float | None = None
     at_most: float | None = None
-    within_budget: bool = True
 
     @property
-    def target(self) -> str:
+    def goal(self) -> str:
         if self.at_least is not None:
             return f"≥ {self.at_least:g}×"
         return "" if self.at_most is None else f"≤ {self.at_most:g}×"
 
     @property
     def met(self) -> bool:
-        if self.ratio is None:
-            return self.within_budget
-        low, high = self.at_least or 0, self.at_most or float("inf")
-        return self.within_budget and low <= self.ratio <= high
+        return (self.at_least or 0) <= self.ratio <= (self.at_most or self.ratio)
+
+
+def cost_row(measure: str, ours_s: float, against_s: float, at_most: float | None) -> Row:
+    """How many times as long ours takes."""
+    return Row(measure, time_text(ours_s), time_text(against_s), ours_s / against_s, None, at_most)
+
+
+def speed_row(measure: str, ours_s: float, against_s: float, at_least: float | None) -> Row:
+    """How many times as fast ours is."""
+    return Row(measure, time_text(ours_s), time_text(against_s), against_s / ours_s, at_least)
 
 
 def timed(job: Job) -> float:
     start = perf_counter()
     job()
     return perf_counter() - start
+
+
+def cpu_timed(job: Job) -> float:
+    start = process_time()
+    job()
+    return process_time() - start
 
 
 def interleaved(*trials: Trial, rounds: int) -> list[float]:
@@ -67,29 +78,24 @@ def time_text(seconds: float) -> str:
     return f"{seconds * 1e6:.3g} µs"
 
 
-def rate_text(count: int, seconds: float) -> str:
-    return f"{count / seconds / 1000:,.0f}k/s"
-
-
-def scratch_copy(log: Path) -> Path:
-    return Path(shutil.copyfile(log, log.with_name(f"copy-of-{log.name}")))
-
-
 class Usage(NamedTuple):
-    seconds: float
+    cpu_s: float
     megabytes: float
 
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 _LAUNCHER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
+import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 """
 
 
-def run_process(*arguments: object) -> Usage:
-    command = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, arguments)]
-    seconds, peak = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split()
-    return Usage(float(seconds), int(peak) / (1024**2 if sys.platform == "darwin" else 1024))
+def run_afflict(
+    *arguments: object, folder: Path | None = None, environment: Mapping[str, str] | None = None
+) -> Usage:
+    """A subcommand as a whole process, with its output thrown away."""
+    command = [sys.executable, "-S", "-c", _LAUNCHER, *AFFLICT, *map(str, arguments)]
+    cpu_s, peak = subprocess.check_output(command, cwd=folder, env=environment).split()
+    return Usage(float(cpu_s), int(peak) / (1024**2 if sys.platform == "darwin" else 1024))

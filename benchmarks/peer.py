@@ -1,84 +1,76 @@
-"""`eventsourcing` on SQLite, with a msgspec mapper as its documentation advises.
+"""`eventsourcing` on SQLite at its best: a row for each command, and a msgspec mapper.
 
-It stores afflict's own compact events and folds them with afflict's own reducers, so only the
-libraries differ. It keeps no hash chain. SQLite's defaults give it WAL with `synchronous=FULL`.
+It stores afflict's own entries and folds them with afflict's own reducers, so only the libraries
+differ. It keeps no hash chain and no snapshots.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from eventsourcing.application import Application
 from eventsourcing.persistence import Mapper, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
+from msgspec.structs import replace
 
+from afflict.engine.history.fold import fold
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.codec import entry_type, event_union
-from afflict.events.entry import Entry, reduce_entry
+from afflict.events.codec import encode_entry
+from afflict.events.entry import Entry
 from afflict.events.event import AnyState
 
-CAMPAIGN_ID = UUID(int=1)
+RECORDERS = (SQLiteApplicationRecorder, SQLiteAggregateRecorder)
+"""Its default, and one that gives up its feed of notifications for speed."""
+
+_CAMPAIGN_ID = UUID(int=1)
 
 
-@cache
-def _fact_codec(ruleset: AnyRuleset) -> tuple[Any, Callable[[bytes], Any]]:
-    event_types = ruleset.event_types.values()
-    fields: list[Any] = [
-        ("originator_id", UUID),
-        ("originator_version", int),
-        ("event", event_union(event_types)),
-        # The command, its author and its time are stored once, with its last event.
-        ("entry", entry_type(event_types) | None),
-    ]
-    fact = msgspec.defstruct("Fact", fields, frozen=True, array_like=True, gc=False)
-    return fact, msgspec.json.Decoder(fact).decode
+def without_chain(entry: Entry) -> Entry:
+    return replace(entry, format=1, follows=b"", salt=b"", hash="")
 
 
 class Peer:
-    def __init__(self, ruleset: AnyRuleset, path: Path) -> None:
+    def __init__(
+        self, ruleset: AnyRuleset, recorder: type[SQLiteAggregateRecorder], path: Path
+    ) -> None:
         self._ruleset = ruleset
-        self._version = 0
-        self._fact, decode = _fact_codec(ruleset)
-        topic, encode = f"{__name__}:Fact", msgspec.json.Encoder().encode
+        decode = ruleset.entry_decoder.decode
 
-        class FactMapper(Mapper[UUID]):
+        class EntryMapper(Mapper[UUID]):
             def to_stored_event(self, domain_event: Any) -> StoredEvent:
-                version = domain_event.originator_version
-                return StoredEvent(domain_event.originator_id, version, topic, encode(domain_event))
+                body = encode_entry(domain_event)
+                return StoredEvent(_CAMPAIGN_ID, domain_event.number, "entry", body)
 
             def to_domain_event(self, stored_event: StoredEvent) -> Any:
                 return decode(stored_event.state)
 
         class Campaigns(Application[UUID]):
             def construct_mapper(self) -> Mapper[UUID]:
-                return FactMapper(self.construct_transcoder())
+                return EntryMapper(self.construct_transcoder())
+
+            def construct_recorder(self) -> Any:
+                made = recorder(self.factory.datastore)  # type: ignore[attr-defined]
+                made.create_table()
+                return made
 
         settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(path)}
-        self._application = Campaigns(settings)
+        self._application: Any = Campaigns(settings)
 
-    def facts(self, entries: Iterable[Entry]) -> Iterator[Any]:
-        for entry in entries:
-            envelope = msgspec.structs.replace(entry, events=(), hash="")
-            for event in entry.events:
-                self._version += 1
-                last = event is entry.events[-1]
-                yield self._fact(CAMPAIGN_ID, self._version, event, envelope if last else None)
+    def pragma(self, statement: str) -> object:
+        with self._application.factory.datastore.get_connection(commit=True) as connection:
+            cursor = connection.cursor()
+            cursor.execute(f"PRAGMA {statement}")
+            return next((row[0] for row in cursor.fetchall()), None)
 
-    def save(self, facts: list[Any]) -> None:
-        self._application.save(*facts)
+    def save(self, entries: list[Entry]) -> None:
+        self._application.events.put(entries)
 
     def fold(self) -> AnyState:
-        def project(_: object, facts: Iterable[Any]) -> Any:
-            state = self._ruleset.new_state()
-            for fact in facts:
-                fact.event.reduce(state)
-                if fact.entry:
-                    reduce_entry(fact.entry, state)
-            return state
-
-        state: AnyState = self._application.repository.get(CAMPAIGN_ID, projector_func=project)
+        state = self._ruleset.new_state()
+        entries: Iterable[Entry] = self._application.events.get(_CAMPAIGN_ID)
+        for entry in entries:
+            fold(entry, state)
         return state
 
     def close(self) -> None:

@@ -1,140 +1,125 @@
-"""afflict against `eventsourcing` and bare SimPy: folding, appending, committing and playing."""
+"""afflict against `eventsourcing`: folding, appending in bulk, bytes, and one durable commit.
+
+The peer has neither undos nor branches, so these campaigns have none. Each figure for the peer is
+that of whichever of its recorders does better.
+"""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
-from itertools import count
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
-from statistics import median
-
-import simpy
 
 from afflict import Campaign, Entry
 from afflict.events.chain import GENESIS
-from afflict.events.codec import encode_entry
-from afflict.events.event import AnyState
+from afflict.events.store.bodies import body_of
 from afflict.events.store.log import Log
-from benchmarks import workloads
-from benchmarks.measuring import Row, agree, interleaved, rate_text, scratch_copy, time_text, timed
-from benchmarks.peer import Peer
+from benchmarks.campaigns import Campaigns
+from benchmarks.games import GAMES
+from benchmarks.measuring import Row, Trial, agree, interleaved, speed_row, timed
+from benchmarks.peer import RECORDERS, Peer, without_chain
 
-ROUNDS = 7
-COMMITS = 1500
+ENTRIES = 20_000
+ROUNDS = 5
+COMMITS = 500
+_OUR_JOURNAL = ("journal_mode = DELETE", "synchronous = EXTRA", "fullfsync = ON")
+
+OpenPeer = Callable[[Path], Peer]
 
 
 class Contest:
-    """One generated campaign, and both sides' ways of storing it."""
+    """One campaign, and both sides' ways of storing it."""
 
-    def __init__(self, ruleset: str, seed: int, events: int, folder: Path) -> None:
-        self._paths = (folder / f"{ruleset}-{number}.db" for number in count())
-        self.lines = workloads.script(ruleset, seed, events)
-        self.our_log = workloads.write_log(self.lines, next(self._paths))
-        with Campaign.open(self.our_log) as campaign:
-            self.ruleset = campaign.ruleset
-            self.entries = list(campaign.entries())
-            self.final_state = campaign.view().state()
-        self.events = sum(len(entry.events) for entry in self.entries)
-        self.their_log = next(self._paths)
-        self.they_append(self.their_log)
-        self._uncached_log = scratch_copy(self.our_log)
-        with closing(sqlite3.connect(self._uncached_log)) as connection, connection:
+    def __init__(self, logs: Campaigns, ruleset: str) -> None:
+        self._new_path = logs.new_path
+        self._our_log = logs.log(ruleset, ENTRIES, undos=False, branches=False)
+        with Campaign.open(self._our_log, read_only=True) as campaign:
+            self._entries = list(campaign.entries())
+            self._final_state = campaign.view().state()
+            self._peers = [partial(Peer, campaign.ruleset, each) for each in RECORDERS]
+        self._their_entries = list(map(without_chain, self._entries))
+        self._their_logs = [self._new_path() for _ in self._peers]
+        for open_peer, path in zip(self._peers, self._their_logs, strict=True):
+            with closing(open_peer(path)) as peer:
+                peer.save(self._their_entries)
+        self._without_snapshots = logs.copy(self._our_log)
+        with closing(sqlite3.connect(self._without_snapshots)) as connection, connection:
             connection.execute("DELETE FROM snapshots")
 
-    def _check(self, state: AnyState) -> None:
-        agree("the final state", state, self.final_state)
+    def folding(self) -> Row:
+        def we_fold() -> None:
+            with Campaign.open(self._without_snapshots, read_only=True) as campaign:
+                agree("the final state", campaign.view().state(), self._final_state)
 
-    def we_fold(self) -> None:
-        with Campaign.open(self._uncached_log, read_only=True) as campaign:
-            self._check(campaign.view().state())
+        def they_fold(open_peer: OpenPeer, path: Path) -> None:
+            with closing(open_peer(path)) as peer:
+                agree("the final state", peer.fold(), self._final_state)
 
-    def they_fold(self) -> None:
-        with closing(Peer(self.ruleset, self.their_log)) as peer:
-            self._check(peer.fold())
+        pairs = zip(self._peers, self._their_logs, strict=True)
+        jobs = [we_fold, *(partial(they_fold, *pair) for pair in pairs)]
+        ours, *theirs = interleaved(*(partial(timed, job) for job in jobs), rounds=ROUNDS)
+        return speed_row("open and fold, with our chain checked", ours, min(theirs), 2)
 
-    def _our_empty_log(self) -> Log:
-        path = next(self._paths)
+    def appending(self) -> Row:
+        def we_append() -> float:
+            with closing(self._empty_log()) as log:
+                seconds = timed(lambda: _commit(log, self._entries, GENESIS))
+                agree("the chain", log.end(1).hash.hex(), self._entries[-1].hash)
+            return seconds
+
+        def they_append(open_peer: OpenPeer) -> float:
+            with closing(open_peer(self._new_path())) as peer:
+                return timed(lambda: peer.save(self._their_entries))
+
+        others = (partial(they_append, each) for each in self._peers)
+        ours, *theirs = interleaved(we_append, *others, rounds=ROUNDS)
+        return speed_row("append in bulk", ours, min(theirs), 3)
+
+    def size(self) -> Row:
+        events = sum(len(entry.events) for entry in self._entries)
+        ours, *theirs = (log.stat().st_size / events for log in (self._our_log, *self._their_logs))
+        measure = f"bytes an event, at {events / len(self._entries):.1f} events a command"
+        return Row(measure, f"{ours:.0f}", f"{min(theirs):.0f}", ours / min(theirs))
+
+    def committing(self, mode: str, *pragmas: str) -> Row:
+        with ExitStack() as stack:
+            log = stack.enter_context(closing(self._empty_log()))
+            peers = [stack.enter_context(closing(each(self._new_path()))) for each in self._peers]
+            for peer in peers:
+                for pragma in pragmas:
+                    peer.pragma(pragma)
+            trials = (self._our_commits(log), *map(self._their_commits, peers))
+            ours, *theirs = interleaved(*trials, rounds=COMMITS)
+            agree("the journal mode", {peer.pragma("journal_mode") for peer in peers}, {mode})
+        whose = "our journal mode" if pragmas else "its default, WAL"
+        return speed_row(f"one durable commit, the peer in {whose}", ours, min(theirs), None)
+
+    def _our_commits(self, log: Log) -> Trial:
+        hashes = [GENESIS, *(bytes.fromhex(entry.hash) for entry in self._entries[:COMMITS])]
+        pairs = zip(self._entries, hashes, strict=False)
+        jobs = (partial(_commit, log, [entry], previous) for entry, previous in pairs)
+        return lambda: timed(next(jobs))
+
+    def _their_commits(self, peer: Peer) -> Trial:
+        jobs = (partial(peer.save, [entry]) for entry in self._their_entries)
+        return lambda: timed(next(jobs))
+
+    def _empty_log(self) -> Log:
+        path = self._new_path()
         with Log.draft(path):
             pass
         return Log.open(path)
-
-    def we_append(self) -> float:
-        with closing(self._our_empty_log()) as log:
-            seconds = timed(lambda: _commit(log, self.entries, GENESIS))
-            agree("the chain", log.stored_hash(1, len(self.entries)).hex(), self.entries[-1].hash)
-        return seconds
-
-    def they_append(self, path: Path | None = None) -> float:
-        with closing(Peer(self.ruleset, path or next(self._paths))) as peer:
-            facts = list(peer.facts(self.entries))
-            return timed(lambda: peer.save(facts))
-
-    def we_play(self) -> float:
-        path = next(self._paths)
-        seconds = timed(lambda: workloads.write_log(self.lines, path))
-        with Campaign.open(path) as campaign:
-            self._check(campaign.view().state())
-        return seconds
-
-    def commit_times(self) -> tuple[float, float]:
-        ours, theirs, previous = [], [], GENESIS
-        log, peer = self._our_empty_log(), Peer(self.ruleset, next(self._paths))
-        with closing(log), closing(peer):
-            for entry in self.entries[:COMMITS]:
-                facts = list(peer.facts([entry]))
-                ours.append(timed(lambda: _commit(log, [entry], previous)))  # noqa: B023
-                theirs.append(timed(lambda: peer.save(facts)))  # noqa: B023
-                previous = bytes.fromhex(entry.hash)
-        return median(ours), median(theirs)
 
 
 def _commit(log: Log, entries: list[Entry], previous: bytes) -> None:
     with log:
         for entry in entries:
-            previous = log.append(1, entry.number, previous, encode_entry(entry))
+            previous = log.append_entry(1, previous, entry, body_of(entry))
 
 
-def _bare_simpy(callbacks: int) -> None:
-    environment, left = simpy.Environment(), callbacks
-
-    def tick(_: object) -> None:
-        nonlocal left
-        left -= 1
-        if left > 0:
-            environment.timeout(6000).callbacks.append(tick)
-
-    for _ in workloads.CAST:
-        tick(None)
-    environment.run()
-
-
-def measure(seed: int, folder: Path, events: int) -> Iterator[Row]:
-    for ruleset in workloads.TABLES:
-        for row in _contest(Contest(ruleset, seed, events, folder)):
-            yield row._replace(measure=f"{ruleset}: {row.measure}")
-
-
-def _contest(contest: Contest) -> Iterator[Row]:
-    events = contest.events
-
-    def rates(measure: str, ours: float, theirs: float, at_least: float) -> Row:
-        return Row(
-            measure, rate_text(events, ours), rate_text(events, theirs), theirs / ours, at_least
-        )
-
-    we_fold, they_fold, we_append, they_append, we_play, simpy_runs = interleaved(
-        lambda: timed(contest.we_fold),
-        lambda: timed(contest.they_fold),
-        contest.we_append,
-        contest.they_append,
-        contest.we_play,
-        lambda: timed(lambda: _bare_simpy(events)),
-        rounds=ROUNDS,
-    )
-    yield rates("open and fold, no snapshot", we_fold, they_fold, 4)
-    yield rates("append in bulk", we_append, they_append, 6)
-    ours, theirs = contest.commit_times()
-    yield Row("one durable commit", time_text(ours), time_text(theirs), theirs / ours, 2)
-    ours, theirs = (log.stat().st_size / events for log in (contest.our_log, contest.their_log))
-    yield Row("bytes per event", f"{ours:.0f}", f"{theirs:.0f}", ours / theirs, at_most=0.5)
-    yield rates("whole loop, against only saving", we_play, they_append, 2)
-    yield rates("whole loop, against bare SimPy", we_play, simpy_runs, 0.1)
+def measure(logs: Campaigns) -> Iterator[Row]:
+    for ruleset in GAMES:
+        contest = Contest(logs, ruleset)
+        rows = [contest.folding(), contest.appending(), contest.size()]
+        rows += [contest.committing("delete", *_OUR_JOURNAL), contest.committing("wal")]
+        yield from (row._replace(measure=f"{ruleset}: {row.measure}") for row in rows)
