@@ -182,6 +182,7 @@ class Campaigns:
 
     def __init__(self, folder: Path, scratch: Path, seed: int) -> None:
         self.seed = seed
+        self.scratch = scratch
         self._folder = folder
         self._copies = (scratch / f"{number}.afflict" for number in count())
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from benchmarks import campaigns
 from benchmarks.campaigns import SIZES
 from benchmarks.measuring import Row, cost_row
 
 GM, PLAYERS, SEAT = EVERYONE = "GM", "players", "seat"
+OPTIONS = {GM: (), PLAYERS: ("--player",), SEAT: ("--seat", campaigns.SEAT)}
 GOAL = 1.5
 
 

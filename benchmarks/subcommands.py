@@ -14,14 +14,12 @@ from typing import NamedTuple
 from click.testing import CliRunner
 
 from afflict.terminal.cli import afflict
-from benchmarks import campaigns
 from benchmarks.campaigns import SIZES, Campaigns, blanks_for
-from benchmarks.cases import EVERYONE, GM, GOAL, PLAYERS, SEAT, Case, Figures, audience_rows, growth_rows
+from benchmarks.cases import EVERYONE, GM, GOAL, OPTIONS, PLAYERS, Case, Figures, audience_rows, growth_rows
 from benchmarks.games import GAMES
 from benchmarks.measuring import Row, cpu_timed, interleaved
 
 ROUNDS = 5
-OPTIONS = {GM: (), PLAYERS: ("--player",), SEAT: ("--seat", campaigns.SEAT)}
 
 
 class Work(NamedTuple):
