@@ -17,7 +17,7 @@ from afflict.events.identity import Renamed
 from afflict.events.secrets import Tenure
 from afflict.events.shared import Added, Removed
 from afflict.events.store.bodies import changed
-from afflict.events.wording import duration, folded, listed
+from afflict.events.wording import folded, listed, whole_seconds
 from afflict.reading.escaping import events_json, with_events
 from afflict.reading.moments import At, between
 from afflict.reading.narration import Line
@@ -53,7 +53,7 @@ class Listed(NamedTuple):
 def timed_lines(events: Iterable[Event], depth: int = 1) -> Iterator[Line]:
     for event in events:
         if text := event.tell():
-            yield Line(f"[{duration(event.time_ms)}] {text}", depth=depth)
+            yield Line(f"[{whole_seconds(event.time_ms)}] {text}", depth=depth)
 
 
 class Listing:

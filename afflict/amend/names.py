@@ -5,6 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from afflict.engine.cast import Add, Rename
+from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Language, Parsed
 from afflict.engine.language.refusals import Refused
 from afflict.engine.language.words import quoted, split_words, unquoted
@@ -22,10 +23,18 @@ class CorrectedNames:
         self._new: dict[str, str] = {}
         """By folded old name. The stem of a batch, which is a group's name, is among them."""
 
+    def take_out(self, old_line: str, state: AnyState) -> Command | None:
+        """Note a line that is dropped or replaced. Without a `rename`, the old name goes on."""
+        if old_line.partition(" ")[0] not in (Add.verb, Rename.verb):
+            return None
+        old = self._language.parse(old_line, state).command
+        if isinstance(old, Rename):
+            self._new[folded(old.name)] = old.who
+        return old
+
     def correct(self, old_line: str, line: str, state: AnyState, *, keep_dice: bool) -> str:
         """Note the amended line, and any that it replaces. An `add` keeps its seeded dice."""
-        names_someone = old_line.partition(" ")[0] in (Add.verb, Rename.verb)
-        old = self._language.parse(old_line, state).command if names_someone else None
+        old = self.take_out(old_line, state)
         new = self._language.parse(line, state)
         if isinstance(new.command, Rename):
             was = old.name if isinstance(old, Rename) and old.who == new.command.who else None

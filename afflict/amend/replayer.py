@@ -93,6 +93,9 @@ class Replayer:
         line = self._names.correct(old_line, line, self.writer.state, keep_dice=has_dice)
         return self._append(self._rewritten(step, line))
 
+    def drop_amended(self, dropped: Entry) -> None:
+        self._names.take_out(dropped.command, self.writer.state)
+
     def play_later(self, old: Entry, taken: Container[Identity]) -> Entry | None:
         line = self._names.respell(old.command, self.writer.state)
         return self._play(self._steps.later(old, taken)._replace(line=line))

@@ -32,6 +32,8 @@ class Rewrite:
         """Play the amended command, unless it is dropped, and then every later one."""
         inserts = self._branch.amends == "insert"
         old = None if inserts else self._parent.entry(self._first)
+        if old and line is None:
+            self._replayer.drop_amended(old)
         new = None if line is None else self._replayer.play_amended(line, old)
         self._note_place(old.number if old else 0, new)
         for entry, kind in ((old, Undone), (new, Redone)):

@@ -11,7 +11,7 @@ from afflict.diff.alignment import Pair, Reading
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Frozen
 from afflict.events.shared import Waited
-from afflict.events.wording import duration
+from afflict.events.wording import whole_seconds
 from afflict.reading.narration import is_wait
 from afflict.reading.projection import UNSEEN
 
@@ -72,7 +72,7 @@ class _Telling:
     def side(self) -> Side:
         timed = is_wait(self.entry)
         events = (
-            f"[{duration(event.time_ms)}] {event.tell()}"
+            f"[{whole_seconds(event.time_ms)}] {event.tell()}"
             if timed and not isinstance(event, Waited)
             else event.tell()
             for event in (self.entry.events[told.place] for told in self.unmatched())
