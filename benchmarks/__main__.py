@@ -1,5 +1,6 @@
 """Measure afflict beside its peers and its goals, and print the tables."""
 
+import os
 import platform
 import sqlite3
 from collections.abc import Iterable
@@ -39,6 +40,8 @@ def main(parts: tuple[str, ...], seed: int, keep: Path | None) -> None:
         f"Seed {seed}; Python {platform.python_version()}; SQLite {sqlite3.sqlite_version}; "
         f"{platform.system()} on {platform.machine()}."
     )
+    for unusual in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+        os.environ.pop(unusual, None)
     with TemporaryDirectory() as temporary:
         folder = (keep or Path(temporary)).absolute()
         folder.mkdir(parents=True, exist_ok=True)

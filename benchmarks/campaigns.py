@@ -53,7 +53,9 @@ def _fight(game: Game, random: Random) -> Iterator[str]:
     yield f"combat {' '.join(random.sample(fighters, len(fighters)))}"
     for _ in range(random.randint(4, 14)):
         target = random.choice(fighters)
-        yield f"hit {target}" if random.random() < 0.3 else random.choice(game.attacks).format(target)
+        yield (
+            f"hit {target}" if random.random() < 0.3 else random.choice(game.attacks).format(target)
+        )
         if hidden and random.random() < 0.3:
             yield f"set {hidden.pop()} hidden=no"
         yield "next"

@@ -1,20 +1,17 @@
-"""Exact odds against icepool's fastest idiom, with every cache cold and the fractions compared.
-
-Run it with `python -m benchmarks.odds`.
-"""
+"""Exact odds against icepool's fastest idiom, with every cache cold and the fractions compared."""
 
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, partial
-from time import process_time
 from typing import Any
 
 import icepool
 
 from afflict.odds import odds
-from benchmarks.measuring import Row, agree, interleaved, time_text
+from benchmarks.campaigns import Campaigns
+from benchmarks.measuring import Row, agree, cpu_timed, interleaved, speed_row
 
 CONTESTS = ((5, 3), (13, 8), (20, 10), (40, 20))
 AT_LEAST = 10
@@ -191,9 +188,7 @@ def _theirs(build: Callable[[], Found]) -> Found:
 
 def _cpu_seconds(job: Callable[[], Found]) -> float:
     _forget()
-    start = process_time()
-    job()
-    return process_time() - start
+    return cpu_timed(job)
 
 
 def _row(question: str, build: Callable[[], Found], rounds: int = 15) -> Row:
@@ -201,15 +196,14 @@ def _row(question: str, build: Callable[[], Found], rounds: int = 15) -> Row:
     agree(question, _ours(question, expected), expected)
     jobs = partial(_ours, question, expected), partial(_theirs, build)
     ours, theirs = interleaved(*(partial(_cpu_seconds, job) for job in jobs), rounds=rounds)
-    against = f"icepool {time_text(theirs)}"
-    return Row(f"Exact odds, {question}", time_text(ours), against, theirs / ours, AT_LEAST)
+    return speed_row(f"`{question}`", ours, theirs, AT_LEAST)
 
 
 def _damage(build: Callable[..., Any], *arguments: int) -> Callable[[], Found]:
     return lambda: {"damage": build(*arguments)}
 
 
-def measure() -> list[Row]:
+def measure(_: Campaigns) -> list[Row]:
     return [
         *(
             _row(f"pierce {a} vs {d}", _damage(_contest, a, d), 3 if a > 20 else 15)
@@ -224,8 +218,3 @@ def measure() -> list[Row]:
         _row("A15 vs 10 hits=6 chance=60% every=10s", partial(_bites, 15, 6)),
         _row("A7 vs 10 hits=30 chance=60% every=10s", partial(_bites, 7, 30), 5),
     ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(f"{row.measure}: {row.ours}, {row.against}, {row.ratio:.1f}×")

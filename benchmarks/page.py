@@ -24,7 +24,8 @@ _PAUSE_S = 0.2
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 _WATCH_THE_CARDS = """() => {
-  window.shown = new Promise((done) => {
+  window.shown = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error("the cards did not change")), 20000);
     new MutationObserver((_, observer) => {
       observer.disconnect();
       done(performance.timeOrigin + performance.now());

@@ -65,9 +65,7 @@ REQUESTS = {
     "commands": Request("commands", {"command": "hit Guard"}, (GM, SEAT), after=(_UNDO,)),
     "commands, an undo": Request("commands", _UNDO.body, (GM,), before=_command("hit Guard")),
     "play": Request("play", {"line": "h Guard"}, (GM, SEAT), after=(_UNDO,)),
-    "load": Request(
-        "load", {"name": "a.encounter", "content": "bmV4dAo="}, (GM,), after=(_UNDO,)
-    ),
+    "load": Request("load", {"name": "a.encounter", "content": "bmV4dAo="}, (GM,), after=(_UNDO,)),
 }
 
 

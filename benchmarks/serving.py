@@ -7,13 +7,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
+from time import monotonic
 from urllib.parse import urlsplit
 
 from benchmarks import campaigns
 from benchmarks.cases import GM, PLAYERS, SEAT
 from benchmarks.measuring import AFFLICT
 
-_TITLES = {"GM": GM, "Players": PLAYERS, f"Seat {campaigns.SEAT.lower()}": SEAT}
+_TITLES = {"GM": GM, "Players": PLAYERS, f"Seat {campaigns.SEAT}": SEAT}
+_PATIENCE_S = 60
 _APP_FOLDERS = ("HOME", "XDG_CONFIG_HOME", "APPDATA")
 
 
@@ -28,7 +30,7 @@ class Server:
         return {"authorization": f"Bearer {token}", "content-type": "application/json"}
 
     def connect(self) -> HTTPConnection:
-        connection = HTTPConnection(self.address, timeout=600)
+        connection = HTTPConnection(self.address, timeout=_PATIENCE_S)
         connection.connect()
         return connection
 
@@ -49,10 +51,11 @@ class Server:
 
 def await_event(stream: HTTPResponse, name: str) -> bytes:
     """The data of the next server-sent event of this name."""
-    for line in stream:
+    deadline = monotonic() + _PATIENCE_S
+    while (line := stream.readline()) and monotonic() < deadline:
         if line == f"event: {name}\n".encode():
             return stream.readline()
-    raise SystemExit(f"A stream ended before its `{name}` event.")
+    raise SystemExit(f"A stream gave no `{name}` event.")
 
 
 @contextmanager

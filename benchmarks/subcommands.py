@@ -15,7 +15,17 @@ from click.testing import CliRunner
 
 from afflict.terminal.cli import afflict
 from benchmarks.campaigns import SIZES, Campaigns, blanks_for
-from benchmarks.cases import EVERYONE, GM, GOAL, OPTIONS, PLAYERS, Case, Figures, audience_rows, growth_rows
+from benchmarks.cases import (
+    EVERYONE,
+    GM,
+    GOAL,
+    OPTIONS,
+    PLAYERS,
+    Case,
+    Figures,
+    audience_rows,
+    growth_rows,
+)
 from benchmarks.games import GAMES
 from benchmarks.measuring import Row, cpu_timed, interleaved
 
