@@ -80,7 +80,7 @@ class Grammar:
                 filled += 1
             else:
                 raise self._unexpected(word)
-            if kind.spans_words:
+            if kind.spans_words and not kind.is_closed(word):
                 first = index
                 while index < len(words) and _continues(kind, words[index]):
                     index += 1

@@ -74,6 +74,10 @@ class Kind(Generic[T]):
         """Where the kind `spans_words`: whether this next word belongs to the same value."""
         return False
 
+    def is_closed(self, word: str) -> bool:
+        """Where the kind `spans_words`: whether a value that begins with this word ends with it."""
+        return False
+
 
 class Number(Kind[int]):
     _PATTERN = re.compile(r"[+-]?[0-9]+")
@@ -481,6 +485,9 @@ class OrNone(Kind[T | None]):
 
     def continues(self, word: str) -> bool:
         return self._kind.continues(word)
+
+    def is_closed(self, word: str) -> bool:
+        return word.lower() == "none" or self._kind.is_closed(word)
 
 
 NAME = CharacterName()

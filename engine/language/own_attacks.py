@@ -91,6 +91,14 @@ class OwnAttacks:
         return grammar.command_of(values), " ".join([verb, *spelled])
 
 
+def with_actor(grammar: Grammar, words: list[str], state: AnyState) -> list[str]:
+    """As a short form, a hit made with an item is that of whoever's turn it is."""
+    keys = {folded(pair[0]) for pair in map(split_pair, words) if pair}
+    if not state.combat or "by" in keys or keys.isdisjoint(grammar.command.spelled_out_by):
+        return words
+    return [*words, f"by={quoted(state.combat.turn)}"] if "by" in grammar.options else words
+
+
 def _actor(by: str | None, state: AnyState, *, short: bool) -> Character | None:
     if by:
         by = NAME.parse(NAME.spell_out(by, state) if short else by, state)

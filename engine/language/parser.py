@@ -12,7 +12,7 @@ from afflict.engine.language.grammar import Grammar, Grammars
 from afflict.engine.language.keys import Keys
 from afflict.engine.language.kinds import Yes
 from afflict.engine.language.nicknames import with_known_names_quoted, with_new_name_quoted
-from afflict.engine.language.own_attacks import OwnAttacks
+from afflict.engine.language.own_attacks import OwnAttacks, with_actor
 from afflict.engine.language.presets import presets_for, read_with_presets
 from afflict.engine.language.refusals import Malformed, only_beginning, shortened
 from afflict.engine.language.words import split_words, straightened, tidy
@@ -66,6 +66,8 @@ class Language(Grammars):
         attacks = grammar.command.verb == self._attack
         if attacks and (own := self.own_attacks.read(verb, words, state, short=short)):
             return Parsed(*own, rolls, repeatable=False)
+        if attacks and short:
+            words = with_actor(grammar, words, state)
         command, text = read_with_presets(grammar, words, state, short=short)
         if grammar.pairs is self._keys["settings"] and "round" in text:
             command = _in_its_own_rounds(grammar, command, words, state)

@@ -67,6 +67,9 @@ class Words(Kind[str]):
     def continues(self, word: str) -> bool:
         return True
 
+    def is_closed(self, word: str) -> bool:
+        return word[:1] == word[-1:] == '"'
+
 
 Presets = Annotated[dict[str, str | None], OrNone(Words()), Rows(_Row())]
 

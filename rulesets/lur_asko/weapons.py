@@ -34,8 +34,12 @@ class Given(About, tag="given"):
         state.characters[self.who].items[folded(self.item)] = weapon
 
     def tell(self) -> str:
-        tags = [self.kind, *["blunt"] * self.blunt, *["not competent"] * (not self.competent)]
-        return f"{self.who} has the {self.item} ({listed(tags)})."
+        tags = [] if self.kind == folded(self.item) else [self.kind]
+        if self.blunt:
+            tags.append("blunt")
+        if not self.competent:
+            tags.append("not competent")
+        return f"{self.who} has the {self.item}{f' ({listed(tags)})' if tags else ''}."
 
 
 class Bought(About, tag="bought"):

@@ -83,6 +83,18 @@ def test_an_attack_may_be_cut_to_the_letter_of_a_poison():
     assert spelled(game.when("combat Viper Tor"), "h t b") == "hit Tor bite"
 
 
+def test_a_weapon_is_that_of_whoevers_turn_it_is_only_as_a_short_form():
+    game = lur_asko("add Kesh injury_factor=9", "add Tor injury_factor=9", "combat Kesh Tor")
+    game.when("give Kesh dagger kind=melee").refuses("hit Tor with=dagger", "whose")
+    assert spelled(game, "h t with=d") == "hit Tor by=Kesh with=dagger"
+    assert spelled(game, "h t A4") == "hit Tor A4"
+
+
+def test_a_value_ends_at_its_closing_quote(game):
+    game.when('add Spy hp=6 attack.knife="slash 3" hidden').then("Spy hidden=yes")
+    game.when("set Spy attack.knife=none secret").then("Spy secret=yes attack.knife=none")
+
+
 def test_a_bare_hit_says_who_has_no_attack(game):
     with pytest.raises(Malformed, match="John has no own attack"):
         game.when("combat party", "hit Mira")

@@ -4,6 +4,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import click
+
 from afflict.actions import Asker
 from afflict.engine.language.refusals import ExpectationFailed
 from afflict.events.errors import LogError
@@ -11,10 +13,16 @@ from afflict.events.wording import counted
 from afflict.terminal.console.keyboard import Keyboard, Piped
 from afflict.terminal.console.session import Console, begin
 from afflict.terminal.console.sitting import Sitting
+from afflict.terminal.console.subcommands import Subcommands
 
 
 def play(
-    file: Path, asker: Asker, keyboard: Keyboard | None = None, *, branch: str | None = None
+    file: Path,
+    asker: Asker,
+    keyboard: Keyboard | None = None,
+    *,
+    branch: str | None = None,
+    subcommands: click.Group | None = None,
 ) -> None:
     keyboard = keyboard or _standard_input()
     if not file.exists():
@@ -23,7 +31,9 @@ def play(
         if not begin(file, keyboard, asker.author):
             raise LogError(f"no ruleset was named, so {file} was not made")
     with closing(Sitting(file, branch, asker)) as sitting:
-        console = Console(sitting, keyboard)
+        console = Console(
+            sitting, keyboard, Subcommands(subcommands, sitting) if subcommands else None
+        )
         console.run()
     if console.failed_checks and not keyboard.is_person:
         raise ExpectationFailed(f"{counted(console.failed_checks, 'check')} failed")

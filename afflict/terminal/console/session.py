@@ -15,6 +15,7 @@ from afflict.reading.narration import Line
 from afflict.rulesets import installed_rulesets
 from afflict.terminal.console.keyboard import Keyboard
 from afflict.terminal.console.sitting import Sitting
+from afflict.terminal.console.subcommands import Subcommands
 from afflict.terminal.output import complain, is_closed_pipe, print_lines
 
 _LEAVING = ("quit", "exit")
@@ -48,9 +49,11 @@ def begin(file: Path, keyboard: Keyboard, author: str | None) -> bool:
 
 
 class Console:
-    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
+    def __init__(
+        self, sitting: Sitting, keyboard: Keyboard, subcommands: Subcommands | None = None
+    ) -> None:
         self.failed_checks = 0
-        self._sitting, self._keyboard = sitting, keyboard
+        self._sitting, self._keyboard, self._subcommands = sitting, keyboard, subcommands
         self._has_explained_rolls = False
 
     def run(self) -> None:
@@ -74,8 +77,13 @@ class Console:
             sitting.catch_up()
             if not tidy(line):
                 return
-            if is_dice(line) and not self._verb(line):
+            verb = self._verb(line)
+            if not verb and is_dice(line):
                 complain(_NOTHING_ASKED)
+                return
+            if self._subcommands and self._subcommands.takes(verb, line):
+                self._subcommands.run(verb, line)
+                sitting.mark_seen()
                 return
             outcome = self._handle(self._with_edited_command(line))
             while isinstance(outcome, Question):

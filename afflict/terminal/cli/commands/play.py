@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import click
+
 from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
 from afflict.terminal.cli.dispatching import asker_for
@@ -20,4 +22,6 @@ def command(file: Path, author: str | None, branch: str | None, audience: Audien
     """
     from afflict.terminal.console import play
 
-    play(file, asker_for(audience, author), branch=branch)
+    group = click.get_current_context().find_root().command
+    assert isinstance(group, click.Group)
+    play(file, asker_for(audience, author), branch=branch, subcommands=group)
