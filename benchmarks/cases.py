@@ -1,7 +1,7 @@
 """One piece of work timed in every ruleset, at every size and for every audience."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks import campaigns
 from benchmarks.campaigns import SIZES
@@ -24,9 +24,9 @@ class Case(NamedTuple):
 Figures = dict[Case, float]
 
 
-def worst(figures: Figures, **base: object) -> tuple[Case, Case] | None:
+def worst(figures: Figures, **base: Any) -> tuple[Case, Case] | None:
     """The case that compares worst with its like at another size or for another audience."""
-    pairs = ((case, Case(**(case._asdict() | base))) for case in figures)
+    pairs = ((case, case._replace(**base)) for case in figures)
     comparable = [(case, other) for case, other in pairs if case != other and other in figures]
     return max(comparable, key=lambda pair: figures[pair[0]] / figures[pair[1]], default=None)
 

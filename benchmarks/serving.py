@@ -68,7 +68,7 @@ def serving(log: Path) -> Iterator[Server]:
     ) as process:
         try:
             assert process.stdout
-            links = {}
+            links: dict[str, str] = {}
             while len(links) < len(_TITLES):
                 title, _, link = next(process.stdout).partition(": ")
                 if title in _TITLES:

@@ -16,7 +16,7 @@ from afflict.events.store.bodies import body_of
 from afflict.events.store.log import Log
 from benchmarks.campaigns import Campaigns
 from benchmarks.games import GAMES
-from benchmarks.measuring import Row, Trial, agree, interleaved, speed_row, timed
+from benchmarks.measuring import Job, Row, Trial, agree, interleaved, speed_row, timed
 from benchmarks.peer import RECORDERS, Peer, without_chain
 
 ENTRIES = 20_000
@@ -56,7 +56,7 @@ class Contest:
                 agree("the final state", peer.fold(), self._final_state)
 
         pairs = zip(self._peers, self._their_logs, strict=True)
-        jobs = [we_fold, *(partial(they_fold, *pair) for pair in pairs)]
+        jobs: list[Job] = [we_fold, *(partial(they_fold, *pair) for pair in pairs)]
         ours, *theirs = interleaved(*(partial(timed, job) for job in jobs), rounds=ROUNDS)
         return speed_row("open and fold, with our chain checked", ours, min(theirs), 2)
 

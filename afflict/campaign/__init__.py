@@ -1,6 +1,5 @@
 """A campaign: the way in for every front end and every bot."""
 
-from afflict.events.errors import LogError
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,8 @@ from afflict.engine.language.words import check_label, tidy, unquoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.diagnostics import Logger
 from afflict.events.entry import Entry, EntryOf
+from afflict.events.errors import LogError
+from afflict.events.event import AnyState
 from afflict.events.store.branches import MAIN, Branch, Branches, Switch
 from afflict.events.store.log import Log
 from afflict.events.wording import folded
@@ -172,6 +173,11 @@ class Campaign:
     def history(self) -> History:
         """The engine's own reader of this branch. `view` is the one to show people."""
         return self._current().history
+
+    @property
+    def live_state(self) -> AnyState:
+        """The very state that the rules work on, for tests. `view().state()` gives a safe copy."""
+        return self._writer.state
 
     @property
     def branch(self) -> str:

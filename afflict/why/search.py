@@ -54,8 +54,9 @@ class Search:
         self.findings = [*reading.origin, *reading.changes, *reading.others, *reading.misses]
 
     def find_latest(self) -> None:
-        while self._back < RECENT_ENTRIES and self._wants(MOST_CHANGES):
-            self._read(RECENT_ENTRIES - self._back)
+        # One change more than is told shows where the summary of the rest ends.
+        while self._back < RECENT_ENTRIES and self._wants(MOST_CHANGES + 1):
+            self._read(RECENT_ENTRIES - self._back if self._back else ENTRIES_AT_ONCE)
         if self._entries[self._back] >= self._origin:
             self._reach_origin()
         self._keep_latest()

@@ -176,7 +176,7 @@ class BranchWriter:
 
     def keep_present_cheap(self) -> None:
         """Before a commit, save a snapshot if the next to open the log would have much to fold."""
-        if self._unsnapshotted_bytes > max(_SHORT_GAP_BYTES, self._snapshot_bytes // 2):
+        if self._unsnapshotted_bytes > max(_SHORT_GAP_BYTES, self._snapshot_bytes // 4):
             self._save_snapshot()
 
     def _save_snapshot(self) -> None:
