@@ -114,7 +114,9 @@ def load(
             lines = enumerate(io.StringIO(text, newline=None), 1)
         for number, written in lines:
             try:
-                line = with_rule_file(written, campaign.ruleset, folder) if folder else written
+                line = written
+                if folder:
+                    line = with_rule_file(written, campaign.ruleset, folder, campaign)
                 if not entries:
                     line = _without_ruleset(campaign, line)
                 if is_expectation(line):

@@ -16,6 +16,8 @@ from afflict.events.wording import HOUR_MS, MINUTE_MS, duration, folded
 MOST_ROWS = 2_000
 MOST_STEPS = 15 * 10**9
 """A step is one operation on one digit of a big number: about a nanosecond."""
+MOST_STEPS_AS_IT_GOES = 3 * 10**9
+"""For work whose size cannot be told beforehand, which is refused only once this much is done."""
 DIGIT_BITS = 30
 VERSUS = ("vs", "vs.", "v")
 _PRINTABLE = 10**600

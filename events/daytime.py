@@ -1,12 +1,13 @@
 """The day and the time of day. A campaign begins on day 1 at 00:00, until `clock` says otherwise.
 
-A moment is written `06:00`, `dawn` or `dusk`, with `day 14 ` before it if the day matters.
+A moment is written `06:00`, `noon`, `dawn` or `dusk`, with `day 14 ` before it if the day matters.
 """
 
 from afflict.events.event import AnyState
 from afflict.events.wording import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
 
 SETTINGS = ("dawn", "dusk")
+FIXED = {"midnight": 0, "noon": 12 * HOUR_MS, "midday": 12 * HOUR_MS}
 
 
 def clock(of_day_ms: int, *, seconds: bool = False) -> str:
@@ -34,6 +35,8 @@ def game_time(state: AnyState, moment: str, now_ms: int) -> int:
     day, _, time = moment.removeprefix("day ").rpartition(" ")
     if time in SETTINGS:
         of_day_ms = int(getattr(state.settings, time))
+    elif time in FIXED:
+        of_day_ms = FIXED[time]
     else:
         parts = zip(time.split(":"), (HOUR_MS, MINUTE_MS, SECOND_MS), strict=False)
         of_day_ms = sum(int(count) * unit_ms for count, unit_ms in parts)

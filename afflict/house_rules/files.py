@@ -6,7 +6,7 @@ only a caller that comes through this module can have a file read.
 
 import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,29 +36,47 @@ MOST_FILE_BYTES = 1_000_000
 
 def load_rules(campaign: Campaign, path: FilePath, *, author: str | None = None) -> Entry:
     """Put a file's house rules in force, as one entry."""
-    state = campaign.ruleset.new_state()
-    state.settings = deepcopy(campaign.view().state().settings)
-    return campaign.submit(f"rule {apply_rules(path, campaign.ruleset, state)}", author=author)
+    words = apply_rules(path, campaign.ruleset, campaign.view().state())
+    return campaign.submit(f"rule {words}", author=author)
 
 
 def with_rule_files(lines: Iterable[str], folder: Path) -> Iterator[str]:
     """A script's lines, with the values of each `file=house.toml` in its place."""
-    beginning, state = "", None
+    beginning, state, earlier = "", None, list[str]()
     for line in lines:
         if not beginning and _words(line):
             beginning = line
         if _names_a_file(line):
             ruleset = ruleset_named_by(beginning)
             state = state or ruleset.new_state()
-            line = _with_values(line, ruleset, folder, state)
+            _take_definitions(earlier, ruleset, state)
+            line, earlier = _with_values(line, ruleset, folder, state), []
+        if line.lstrip()[:4].lower() == "rule":
+            earlier.append(line)
         yield line
 
 
-def with_rule_file(line: str, ruleset: AnyRuleset, folder: Path) -> str:
-    """A `rule` or `ruleset` line with its file's values. Any other line comes back as it is."""
+def _take_definitions(lines: list[str], ruleset: AnyRuleset, state: AnyState) -> None:
+    """A file's presets may name what earlier lines of the script have defined."""
+    for line in lines:
+        with suppress(Refused):  # Playing the line refuses it, and says which it is.
+            command = ruleset.language.parse(line, state).command
+            for key, value in getattr(command, "settings", {}).items():
+                if holds_definition(ruleset.settings, key):
+                    assign(state.settings, key, value)
+
+
+def with_rule_file(
+    line: str, ruleset: AnyRuleset, folder: Path, campaign: Campaign | None = None
+) -> str:
+    """A `rule` or `ruleset` line with its file's values. Any other line comes back as it is.
+
+    The file's presets may name what the `campaign` has defined.
+    """
     if not _names_a_file(line):
         return line
-    return _with_values(line, ruleset, folder, ruleset.new_state())
+    state = campaign.view().state() if campaign else ruleset.new_state()
+    return _with_values(line, ruleset, folder, state)
 
 
 def _with_values(line: str, ruleset: AnyRuleset, folder: Path, state: AnyState) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from afflict.engine.rule import Rule, TimerKind, timer
 from afflict.events.state import Ref
 from afflict.rulesets.d20 import body, cases, course
-from afflict.rulesets.d20.kinds import Harm, When
+from afflict.rulesets.d20.kinds import TURNS, Harm, When
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION, Effect
 from afflict.rulesets.d20.rolls import Save, roll_save, roll_total
 from afflict.rulesets.d20.rulings import (
@@ -19,7 +19,6 @@ from afflict.rulesets.d20.rulings import (
     DOWN,
     EXHAUSTION,
     IMMUNE,
-    TIMING,
 )
 from afflict.rulesets.d20.state import (
     ACTIVE,
@@ -34,8 +33,6 @@ from afflict.rulesets.d20.state import (
 )
 from afflict.rulesets.d20.timing import Origin, start_for, start_when, tick
 from afflict.rulesets.hit_points import HitPoints
-
-TURNS = ("turn start", "turn end")
 
 
 def expose(table: Table, who: Creature, name: str, dose: Dose, by: str | None) -> None:
@@ -167,7 +164,7 @@ def runs_out(table: Table, who: Creature, name: str, cause: Ref) -> None:
     end(table, who, who.cases[name], "runs out", AFFLICTION, cause)
 
 
-@timer(TIMING, "{} takes its toll")
+@timer(AFFLICTION, "{} takes its toll")
 def toll_due(table: Table, who: Creature, name: str, cause: Ref) -> None:
     _take_toll(table, who, who.cases[name], cause)
 
@@ -180,7 +177,7 @@ def _take_toll(table: Table, who: Creature, case: Case, cause: Ref | None) -> No
         _schedule(table, who, case, origin.cause)
 
 
-@timer(TIMING, "a save against {}")
+@timer(AFFLICTION, "a save against {}")
 def save_due(table: Table, who: Creature, name: str, cause: Ref) -> None:
     _repeat_save(table, who, who.cases[name], cause)
 

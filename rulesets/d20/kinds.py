@@ -29,6 +29,8 @@ COMMON_CONDITIONS = (
     "unconscious",
 )
 
+TURNS = ("turn start", "turn end")
+
 ABILITY = Choice(
     "ability",
     *ABILITIES,

@@ -10,6 +10,7 @@ from afflict.rulesets.d20.kinds import (
     AFFLICTION_KIND,
     CONDITION,
     DAMAGE_TYPE,
+    TURNS,
     Harm,
     HarmKind,
     Span,
@@ -44,7 +45,7 @@ class Stage(Effect):
 class Toll(Effect, kw_only=True):
     """An effect that comes again and again, with no save."""
 
-    when: Annotated[When, WhenKind("turn start", "turn end", "rest")]
+    when: Annotated[When, WhenKind(*TURNS, "rest")]
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if not self.damage and not self.exhaustion:
@@ -61,7 +62,7 @@ class Outcome(Effect):
 class Repeat(Definition):
     """A save that is made again and again."""
 
-    when: Annotated[When, WhenKind("turn start", "turn end", "rest", "damage", "stage end")]
+    when: Annotated[When, WhenKind(*TURNS, "rest", "damage", "stage end")]
     dc: Difficulty | None = None
     """By default, the DC of the exposure."""
     success: Outcome = Outcome()

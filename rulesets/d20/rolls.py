@@ -62,9 +62,6 @@ class Totalled(Rolled, tag="totalled"):
     def score_of(self, faces: tuple[tuple[int, ...], ...]) -> int:
         return sum(faces[0])
 
-    def score(self, faces: tuple[tuple[int, ...], ...]) -> int:
-        return sum(faces[0])
-
     def tell(self) -> str:
         faces = "called" if self.dice.called else wording.listed(self.dice.faces[0], ",")
         roll = f"{self.by or self.who}'s {self.purpose}" + (f" to {self.who}" if self.by else "")

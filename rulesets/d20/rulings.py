@@ -27,8 +27,8 @@ DOWN = Rule(
 )
 IMMUNE = Rule(
     "immune",
-    "No damage is rolled for someone immune to it, and an affliction that could do nothing more "
-    "to them does not linger.",
+    "No damage is rolled for someone immune to it. An affliction that leaves only conditions "
+    "does not linger on someone immune to them.",
     Source.RULING,
 )
 DEATH = Rule(

@@ -10,7 +10,8 @@ from afflict.rulesets import hit_points
 from afflict.rulesets.d20.body import sleeps_ended_by
 from afflict.rulesets.d20.exposure import Cure
 from afflict.rulesets.d20.health import Heal, Revive, Wake
-from afflict.rulesets.d20.interpreter import TURNS, takes_toll
+from afflict.rulesets.d20.interpreter import takes_toll
+from afflict.rulesets.d20.kinds import TURNS
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION
 from afflict.rulesets.d20.state import ACTIVE, FIT, HELPLESS, Case, Creature
 

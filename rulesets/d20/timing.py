@@ -5,7 +5,7 @@ from typing import NamedTuple
 from afflict.engine.rule import Rule, TimerKind
 from afflict.events.state import Ref
 from afflict.rulesets.d20 import cases
-from afflict.rulesets.d20.kinds import Span, When
+from afflict.rulesets.d20.kinds import TURNS, Span, When
 from afflict.rulesets.d20.rolls import roll_length
 from afflict.rulesets.d20.rulings import AFFLICTION, TIMING
 from afflict.rulesets.d20.state import Case, Creature, Table
@@ -25,7 +25,9 @@ class Origin(NamedTuple):
 
 def tick(table: Table, who: Creature, case: Case, what: str, cause: Ref | None) -> Origin:
     count = case.counts.get(what, 0) + 1
-    ticked = table.emit(cases.Ticked(who.name, case.name, what, count), TIMING, cause)
+    part = {"toll": case.affliction.toll, "repeat": case.affliction.repeat}.get(what)
+    rule = TIMING if part and part.when.moment in TURNS else AFFLICTION
+    ticked = table.emit(cases.Ticked(who.name, case.name, what, count), rule, cause)
     return Origin(f"{case.key}/{what}/{count}", ticked, case)
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from enum import Enum
+from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from afflict.engine.chances import Budget
 from afflict.rulesets.d20.odds.series import NEVER, Arithmetic, Series
 
 
-class End(Enum):
+class End(StrEnum):
     OVER = "over"
     DEAD = "dead"
     DOWN = "down"
@@ -142,7 +142,8 @@ def with_hit_points(chain: Chain, hp: int, budget: Budget) -> Chain:
             continue
         wait_ms, moves, heals = chain[key]
         wider[key, left], before = Place(wait_ms, []), hp if heals else left
-        for to, (ways, total) in moves:
+        for to, chances in moves:
+            ways, total = chances.ways, chances.total
             budget.spend(len(ways) * 20_000)
             for amount, count in enumerate([*ways[:before], sum(ways[before:])]):
                 if not count:

@@ -5,12 +5,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from afflict.engine.chances import Budget, Case, Distribution, Figure, TooLarge, fraction_steps
-from afflict.engine.language.limits import CLOCK_MS
 from afflict.events.daytime import clock, day_and_time, next_time
 from afflict.events.wording import DAY_MS, counted
 from afflict.rulesets.d20 import state as d20
 from afflict.rulesets.d20.course import lingers
 from afflict.rulesets.d20.odds.chains import Chain, Totals, totals, with_hit_points
+from afflict.rulesets.d20.odds.durations import durations
 from afflict.rulesets.d20.odds.moments import Due, Model, Timer
 from afflict.rulesets.d20.odds.timeline import Timeline
 
@@ -65,7 +65,7 @@ class Exposure:
         if detailed and harms:
             self._draw_damage(chain, hp, found)
         if detailed and self._lingers and self._caught and not found.endless and days is None:
-            self._draw_duration(chain, hp)
+            self._draw_duration(chain, hp if harms else None)
         self._note_assumptions()
         given = {"save": self._who.save[self._affliction.save]}
         never_ends = days is None and bool(found.endless)
@@ -93,25 +93,24 @@ class Exposure:
             except TooLarge:
                 return
         assert damage is not None
-        ways, total = damage
+        ways, total = damage.ways, damage.total
         self._budget.spend(len(ways) * fraction_steps(total.bit_length()))
         counts = [*enumerate(ways), (end or 0, total - sum(ways))]
         drawn = Distribution.counted("damage", counts, total)
         self._distributions["damage"] = drawn if end == hp else _with_tail(drawn)
 
     def _draw_duration(self, chain: Chain, hp: int | None) -> None:
-        timeline = Timeline.of(chain, hp, Budget(_STEPS_FOR_BARS))
+        budget, negligible = Budget(_STEPS_FOR_BARS), _TAIL * float(self._caught)
         try:
-            timeline.follow(CLOCK_MS, _TAIL * float(self._caught))
+            stops, going = durations(chain, hp, negligible, budget)
         except TooLarge:
             self._notes.append("The durations are too many to draw.")
             return
-        stops = dict(timeline.stops)
         stops[0] -= 1 - self._caught
-        stops[max(stops)] += timeline.going
+        stops[max(stops)] += going
         chances = ((after_ms, chance / self._caught) for after_ms, chance in stops.items())
         drawn = replace(Distribution.exactly("duration, once caught", chances), is_time=True)
-        self._distributions["duration_ms"] = _with_tail(drawn) if timeline.going else drawn
+        self._distributions["duration_ms"] = _with_tail(drawn) if going else drawn
 
     def _note_assumptions(self) -> None:
         affliction, notes = self._affliction, self._notes

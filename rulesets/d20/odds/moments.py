@@ -16,8 +16,8 @@ from afflict.events.daytime import day_and_time, game_time
 from afflict.events.wording import DAY_MS
 from afflict.rulesets.d20 import course
 from afflict.rulesets.d20.course import Progress, Step
-from afflict.rulesets.d20.interpreter import TURNS, takes_toll
-from afflict.rulesets.d20.kinds import Span, When
+from afflict.rulesets.d20.interpreter import takes_toll
+from afflict.rulesets.d20.kinds import TURNS, Span, When
 from afflict.rulesets.d20.model import DEADLY_EXHAUSTION, Effect
 from afflict.rulesets.d20.odds.chains import Chain, End, Move, Place
 from afflict.rulesets.d20.odds.series import CERTAIN, Arithmetic, Series

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from afflict.engine.chances import (
+    MOST_STEPS_AS_IT_GOES,
     VERSUS,
     Budget,
     Case,
@@ -58,8 +59,8 @@ def _answer(question: Question) -> list[Case]:
     dc = options.get("dc", defined(state.settings, name).dc)
     advantage, disadvantage = (flag in flags for flag in _FLAGS)
     definition, saves = state.settings.affliction[name], options.get("save", True)
-    dose, budget = Dose(definition, "", dc, advantage, disadvantage, saves), Budget()
-    victims = list(_victims(words[2], question))
+    dose = Dose(definition, "", dc, advantage, disadvantage, saves)
+    victims, budget = list(_victims(words[2], question)), Budget(MOST_STEPS_AS_IT_GOES)
     exposures = (Exposure(state, who, name, dose, budget) for who in victims)
     return [each.case(options.get("days"), detailed=len(victims) == 1) for each in exposures]
 

@@ -4,12 +4,13 @@ from fractions import Fraction
 from itertools import accumulate, count, zip_longest
 from math import gcd
 from operator import mul, sub
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from afflict.engine.chances import DIGIT_BITS, Budget
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True, gc=False):
     ways: list[int]
     """For 0, 1, 2… damage."""
     total: int
@@ -18,8 +19,8 @@ class Series(NamedTuple):
     def chance(self) -> Fraction:
         return Fraction(sum(self.ways), self.total)
 
-    def whatever_the_damage(self, times: int = 1) -> "Series":
-        return Series([sum(self.ways) * times], self.total)
+    def whatever_the_damage(self) -> "Series":
+        return Series([sum(self.ways)], self.total)
 
     def mean(self) -> "Series":
         """Each amount of damage, weighed by its chance."""
@@ -59,6 +60,8 @@ class Arithmetic:
 
     def both(self, one: Series, other: Series) -> Series:
         """One thing and then another."""
+        if one is CERTAIN and self.limit is None:
+            return other
         short, long = (one, other) if len(one.ways) < len(other.ways) else (other, one)
         self._pay(len(short.ways) * len(long.ways), one.total, other.total)
         total = one.total * other.total
@@ -90,6 +93,6 @@ class Arithmetic:
         return self._reduced(Series(ways, scale * common))
 
     def _reduced(self, series: Series) -> Series:
-        self._pay(4, series.total, series.total)
+        self._pay(4 + len(series.ways) // 4, series.total, series.total)
         common = gcd(series.total, *series.ways[::-1])
         return Series([ways // common for ways in series.ways], series.total // common)

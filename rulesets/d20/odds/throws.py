@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
+from afflict.engine.language.late import DiceExpression
 from afflict.rulesets.d20.course import (
     D20,
     Grade,
@@ -27,6 +28,7 @@ class Throws:
 
     def __init__(self, state: World, who: Creature, sums: Arithmetic) -> None:
         self._state, self._who, self._sums = state, who, sums
+        self._thrown: dict[tuple[int, int], Series] = {}
         self._saves: dict[object, Saves] = {}
         self._damage: dict[tuple[Harm, bool], Series] = {}
         self._lengths: dict[Span, list[tuple[int, Series]]] = {}
@@ -48,6 +50,11 @@ class Throws:
             self._saves[key] = {each: Series([count], total) for each, count in ways.items()}
         return self._saves[key]
 
+    def _dice(self, dice: DiceExpression) -> Series:
+        if (key := (dice.count, dice.sides)) not in self._thrown:
+            self._thrown[key] = self._sums.dice(*key)
+        return self._thrown[key]
+
     def damage(self, harm: Harm, *, saved: bool) -> Series:
         who, dice = self._who, harm.dice
         if harm.type in who.immune:
@@ -55,26 +62,26 @@ class Throws:
         if (harm, saved) not in self._damage:
             resists, vulnerable = harm.type in who.resist, harm.type in who.vulnerable
             self._sums.budget.spend(dice.most * _STEPS_AN_AMOUNT)
-            rolled, total = self._sums.dice(dice.count, dice.sides)
+            rolled = self._dice(dice)
             amounts = [
                 damage_taken(amount, saved=saved, resists=resists, vulnerable=vulnerable)
                 for amount in range(dice.least, dice.most + 1)
             ]
             ways = [0] * (amounts[-1] + 1)
-            for amount, count in zip(amounts, rolled, strict=True):
+            for amount, count in zip(amounts, rolled.ways, strict=True):
                 ways[amount] += count
-            self._damage[harm, saved] = Series(ways, total)
+            self._damage[harm, saved] = Series(ways, rolled.total)
         return self._damage[harm, saved]
 
     def lengths(self, span: Span) -> list[tuple[int, Series]]:
         """Each number of milliseconds, with its chance."""
         if span not in self._lengths:
             dice, unit_ms = span.measured(self._state)
-            rolled, total = self._sums.dice(dice.count, dice.sides)
+            rolled = self._dice(dice)
             ways = Counter[int]()
-            for units, count in enumerate(rolled, dice.least):
+            for units, count in enumerate(rolled.ways, dice.least):
                 ways[max(units, 1) * unit_ms] += count
-            self._lengths[span] = [(ms, Series([count], total)) for ms, count in ways.items()]
+            self._lengths[span] = [(ms, Series([n], rolled.total)) for ms, n in ways.items()]
         return self._lengths[span]
 
 

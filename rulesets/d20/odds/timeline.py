@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from itertools import chain
 from typing import Self
 
-from afflict.engine.chances import Budget
+from afflict.engine.chances import Budget, fraction_steps
 from afflict.rulesets.d20.odds.chains import Chain, End, Move, Place, Totals
 from afflict.rulesets.d20.odds.series import CERTAIN, NEVER, Arithmetic, Series
 
@@ -47,6 +47,7 @@ class Timeline:
                 for move in self._place(key).moves:
                     if stops := self._take(move, before, now_ms):
                         stopping = self._sums.either(stopping, stops)
+            self._sums.budget.spend(3 * fraction_steps(stopping.total.bit_length()))
             chance = stopping.chance
             self.stops[now_ms] = self.stops[now_ms] + chance if now_ms in self.stops else chance
             self.going -= chance

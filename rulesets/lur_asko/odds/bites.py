@@ -26,7 +26,7 @@ Body = tuple[Numbers, tuple[tuple[int, int], ...]]
 _BREATH = -1
 """In place of a type, for the timer of breath."""
 _DEAD: Body = ((), ())
-_STEPS_A_BODY, _STEPS_A_MOVE = 100_000, 2_000
+_STEPS_A_BODY, _STEPS_A_MOVE, _STEPS_A_TIMER = 20_000, 1_000, 3_000
 
 
 class Victim(NamedTuple):
@@ -150,6 +150,7 @@ class _Bodies:
 
     def _waited(self, number: int, span_ms: int) -> tuple[int, list[tuple[Numbers, int]]]:
         body, held = _waited(self._victim, self._bodies[number], span_ms)
+        self._budget.spend(len(held) * _STEPS_A_TIMER)
         return self.number(body), held
 
 
@@ -157,6 +158,7 @@ def suffering(victim: Victim, attacks: Attacks, budget: Budget) -> Suffering:
     hits, sides = attacks.chance.as_integer_ratio()
     total, factor = sides**attacks.number, victim.injury_factor
     highest = [min(dose * attacks.number, victim.most_points) // factor for dose in victim.dose]
+    budget.spend((sum(highest) + len(highest)) ** 2 * total.bit_length() / DIGIT_BITS)
     peaks = _Peaks(highest, total)
     bodies = _Bodies(victim, peaks, budget)
     the_dead, shift, misses = bodies.number(_DEAD), peaks.shift, sides - hits

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from afflict.engine.chances import (
+    MOST_STEPS_AS_IT_GOES,
     VERSUS,
     Budget,
     Case,
@@ -15,6 +16,7 @@ from afflict.engine.chances import (
     Span,
     character_named,
     check_rows,
+    fraction_steps,
 )
 from afflict.engine.language import limits
 from afflict.engine.language.kinds import YES_NO, Duration, Kind, Number, Percent
@@ -38,6 +40,7 @@ VENOM_OPTIONS: dict[str, Kind[Any]] = {
 }
 
 _VENOM, _FACTORS = Shorthand(bare=False), Span(1, limits.POINTS)
+_STEPS_A_DEGREE = 15_000
 
 
 def _dose(who: Creature, type_: str, points: int, halved: bool, settings: Settings) -> int:
@@ -54,7 +57,11 @@ def _breathless_at(type_: str, settings: Settings) -> frozenset[int]:
     return frozenset(n for n in degrees if BREATHLESS in statuses_for(none | {type_: n}, settings))
 
 
-def _victim(who: Creature, venom: Points, halved: bool, settings: Settings) -> Victim:
+def _victim(
+    who: Creature, venom: Points, halved: bool, settings: Settings, budget: Budget
+) -> Victim:
+    if who.breath:
+        budget.spend(len(venom) * settings.cap * _STEPS_A_DEGREE)
     return Victim(
         tuple(_dose(who, type_, points or 0, halved, settings) for type_, points in venom.items()),
         tuple(settings.half_life[type_] for type_ in venom),
@@ -106,15 +113,16 @@ def venom_odds(question: Question) -> list[Case]:
         victims = [Creature(injury_factor=factor) for factor in factors]
     chance, every_ms = Fraction(options.get("chance", 100), 100), state.settings.round_length
     attacks = Attacks(options.get("hits", 1), chance, options.get("every", every_ms))
-    budget, found = Budget(), []
+    budget, found = Budget(MOST_STEPS_AS_IT_GOES), []
     for who in victims:
         who.species = options.get("species", who.species)
         who.breath = options.get("breath", who.breath)
         if "resist" in options:
             who.resistances[0] = Resistance("resistance", options["resist"], TYPES)
-        victim = _victim(who, venom, options.get("halved", False), state.settings)
+        victim = _victim(who, venom, options.get("halved", False), state.settings, budget)
         found.append(suffering(victim, attacks, budget))
     highest = [max(max(each.peaks[place]) for each in found) for place in range(len(venom))]
+    budget.spend(sum(highest) * len(found) * fraction_steps(found[0].total.bit_length()))
     cases = [_case(who, venom, each, highest) for who, each in zip(victims, found, strict=True)]
     if named:
         note = f"{named.name} is taken to have no poison beforehand."
