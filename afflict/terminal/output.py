@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
@@ -73,12 +74,28 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
         yield partial(bar.advance, bar.add_task(harmless(description), total=total))
 
 
+def wrapped(text: str, depth: int, width: int) -> str:
+    """An indented line, broken between words. Others may hold a command to copy, and stay whole."""
+    indent = "  " * depth
+    if not depth or len(indent + text) <= width:
+        return indent + text
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=f"{indent}  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
 def print_lines(lines: Iterable[Line]) -> None:
     """If the pipe has closed, the rest are dropped and the caller goes on to its own verdict."""
     # Rich is slow to import and to print, and a pipe has no use for its colours.
     if sys.stdout.isatty():
         for text, style, depth in lines:
-            console().print("  " * depth + harmless(text), style=STYLES[style], soft_wrap=True)
+            shown = wrapped(harmless(text), depth, console().width)
+            console().print(shown, style=STYLES[style], soft_wrap=True)
         return
     try:
         sys.stdout.writelines(f"{'  ' * depth}{harmless(text)}\n" for text, _, depth in lines)

@@ -343,9 +343,9 @@ class CharacterName(Kind[str]):
 
     def spell_out(self, word: str, state: AnyState) -> str:
         words = split_list(word)
-        return ",".join(self._whole(each, state) for each in words) if words else word
+        return ",".join(self._whole_name(each, state) for each in words) if words else word
 
-    def _whole(self, word: str, state: AnyState) -> str:
+    def _whole_name(self, word: str, state: AnyState) -> str:
         key = folded(unquoted(word))
         # The whole name of someone who has left is no short form of someone else's.
         if key in state.names or state.group(key):

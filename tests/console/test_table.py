@@ -11,7 +11,7 @@ import click
 import pytest
 
 from afflict.terminal import cli
-from afflict.terminal.output import is_closed_pipe
+from afflict.terminal.output import is_closed_pipe, wrapped
 
 SKIRMISH = Path(__file__).with_name("skirmish")
 
@@ -69,3 +69,9 @@ def test_no_argument_is_taken_for_a_pattern_of_files(run, monkeypatch, tmp_path)
     with pytest.raises(SystemExit):
         cli.main()
     assert json.loads(run("log", "c.afflict", "--json").stdout.splitlines()[-1])["author"] == "*"
+
+
+def test_a_long_answer_is_broken_between_words_and_a_heading_is_not():
+    text = "Ogre loses a non-combat action."
+    assert wrapped(text, 1, 20) == "  Ogre loses a\n    non-combat\n    action."
+    assert wrapped(text, 0, 20) == text
