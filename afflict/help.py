@@ -70,10 +70,14 @@ def _about(ruleset: AnyRuleset, verb: str) -> Iterator[Line]:
 
 def _keys(keys: Keys, required: tuple[str, ...]) -> Iterator[Line]:
     yield Line(f"{keys.what.capitalize()}s:", "summary", 0)
-    yield from columns(
-        (usage, f"Required. {keys.note(field)}" if field in required else keys.note(field))
-        for field, usage in keys.usages()
-    )
+    yield from columns(key_notes(keys, required))
+
+
+def key_notes(keys: Keys, required: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """How each key is written, and what it means."""
+    for field, usage in keys.usages():
+        note = keys.note(field)
+        yield usage, f"Required. {note}" if field in required else note
 
 
 def columns(pairs: Iterable[tuple[str, str]]) -> Iterator[Line]:

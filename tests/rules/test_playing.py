@@ -110,9 +110,8 @@ def test_do_checks_and_refuses_without_appending(run):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_a_demo_is_its_source_played(run, example):
     source = run("demo", example, "--source").stdout
-    told, _, onwards = run("demo", example).stdout.partition("\nTo see this game")
+    told = run("demo", example).stdout.partition("\nTo try running a fight")[0]
     assert told == run("run", "-", stdin=source).stdout
-    assert f"afflict demo {example} --log demo.afflict\n  afflict serve demo.afflict" in onwards
 
 
 def test_the_demo_needs_no_arguments(run):

@@ -1,4 +1,4 @@
-"""The reference pages leave out no command, trait or setting."""
+"""The reference page is the one that the code prints."""
 
 import re
 from pathlib import Path
@@ -6,17 +6,28 @@ from pathlib import Path
 import pytest
 
 from afflict.rulesets import find_ruleset
+from afflict.terminal.cli import afflict
+from afflict.terminal.cli.reference import reference
 
-DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
+BUILT_IN = ["dice-pool", "lur-asko", "d20"]
 
 
-@pytest.mark.parametrize("name", ["dice-pool", "lur-asko"])
-def test_each_has_a_row_in_a_table(name):
+def test_the_page_is_up_to_date():
+    printed = reference(map(find_ruleset, BUILT_IN), afflict)
+    assert printed == PAGE, "run: afflict help --reference > docs/reference.md"
+
+
+def test_a_user_can_print_it(run):
+    assert "- Dice in a pool: 1,000\n" in run("help", "--reference").stdout
+    assert "name none" in run("help", "d20", "--reference", status=2).stderr
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_command_trait_and_setting_is_explained(name):
     ruleset = find_ruleset(name)
-    pages = "".join((DOCS / f"{page}.md").read_text("utf-8") for page in ("language", name))
-    first_cells = " ".join(re.findall(r"^\| (`.*?) \|", pages, re.MULTILINE))
-    fields = (*ruleset.settings_type.__struct_fields__, *ruleset.character_type.__struct_fields__)
-    keys = {key for key in fields if key in ruleset.settings or key in ruleset.traits}
-    described_elsewhere = {"preset"}
-    listed = set(re.findall(r"`(\w+)", first_cells))
-    assert {*ruleset.language.commands, *keys} - listed == described_elsewhere
+    sections = dict(part.split("\n", 1) for part in PAGE.split("\n## "))
+    text = sections["Every ruleset"] + sections[name]
+    explained = set(re.findall(r"^- `(\w+).*`: \S", text, re.MULTILINE))
+    keys = [field for each in (ruleset.traits, ruleset.settings) for field, _ in each.usages()]
+    assert explained == {*ruleset.language.commands, *keys}

@@ -13,6 +13,7 @@ from afflict.reading.narration import Line
 from afflict.rulesets import find_ruleset, installed_rulesets, working_rulesets
 from afflict.terminal.cli import options
 from afflict.terminal.cli.dispatching import reply_in
+from afflict.terminal.cli.reference import reference
 from afflict.terminal.opening import open_campaign
 from afflict.terminal.output import print_lines
 
@@ -20,8 +21,9 @@ from afflict.terminal.output import print_lines
 @options.subcommand("help")
 @click.argument("ruleset", required=False)
 @click.argument("verb", metavar="[COMMAND]", required=False)
+@click.option("--reference", "whole", is_flag=True, help="Print everything, as Markdown.")
 @options.audience
-def command(ruleset: str | None, verb: str | None, audience: Audience) -> None:
+def command(ruleset: str | None, verb: str | None, whole: bool, audience: Audience) -> None:
     """Explain the language of a ruleset, or one of its commands.
 
     A log may stand for its ruleset. Without either, a command is explained for each ruleset
@@ -33,9 +35,16 @@ def command(ruleset: str | None, verb: str | None, audience: Audience) -> None:
       afflict help lur-asko coat
       afflict help campaign.afflict hit
       afflict help wait
+      afflict help --reference
     """
     installed = installed_rulesets()
-    if not audience.is_gm:
+    root = click.get_current_context().find_root()
+    assert isinstance(root.command, click.Group)
+    if whole:
+        if ruleset:
+            raise click.UsageError("--reference covers every ruleset, so name none")
+        click.echo(reference(working_rulesets(), root.command), nl=False)
+    elif not audience.is_gm:
         if ruleset is None or not Path(ruleset).is_file():
             raise click.UsageError("--player and --seat need a log")
         with open_campaign(Path(ruleset), None, audience, read_only=True) as campaign:
@@ -45,14 +54,15 @@ def command(ruleset: str | None, verb: str | None, audience: Audience) -> None:
     elif verb or folded(ruleset) in installed or Path(ruleset).is_file():
         print_lines(help_for(_named(ruleset), verb))
     else:
-        _explain_anywhere(ruleset.lower(), click.get_current_context().find_root())
+        _explain_anywhere(ruleset.lower(), root.command, root)
 
 
 _WAYS = (
-    Line("afflict help RULESET            its commands"),
-    Line("afflict help RULESET COMMAND    usage and examples"),
-    Line("afflict rules RULESET           its settings and rulings"),
-    Line("afflict --help                  the command line"),
+    Line("afflict help RULESET            lists its commands."),
+    Line("afflict help RULESET COMMAND    explains one, with examples."),
+    Line("afflict rules RULESET           lists its settings and rulings."),
+    Line("afflict --help                  explains the command line."),
+    Line("afflict help --reference        prints the whole reference, with the limits."),
 )
 
 
@@ -63,7 +73,7 @@ def _named(name: str) -> AnyRuleset:
         return find_ruleset(view.ruleset.name)
 
 
-def _explain_anywhere(word: str, root: click.Context) -> None:
+def _explain_anywhere(word: str, program: click.Group, root: click.Context) -> None:
     rulesets = list(working_rulesets())
     knowing: dict[tuple[Line, ...], list[str]] = {}
     for ruleset in rulesets:
@@ -73,8 +83,7 @@ def _explain_anywhere(word: str, root: click.Context) -> None:
         print_lines([Line(f"In {joined(names)}:", "quiet", 0), *lines])
     if knowing:
         return
-    assert isinstance(root.command, click.Group)
-    if subcommand := root.command.get_command(root, word):
+    if subcommand := program.get_command(root, word):
         click.echo(subcommand.get_help(click.Context(subcommand, root, word)))
         return
     known = {verb for ruleset in rulesets for verb in verbs(ruleset)}
