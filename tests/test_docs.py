@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 import textwrap
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 FENCE = re.compile(r"^( *)(`{3,})(\w*)([^\n]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
-NOT_RUN = {"text", "sh", "json", "toml", "mermaid"}
+NOT_RUN = {"text", "sh", "powershell", "json", "toml"}
 
 
 class Block(NamedTuple):
@@ -57,6 +59,8 @@ def _lines(text):
 
 
 def run_console(block, where):
+    if os.name == "nt":
+        pytest.skip("the examples are written for a Unix shell")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for command, shown in exchanges_of(block.text):
         done = subprocess.run(
@@ -102,6 +106,8 @@ def run_page(markdown, name):
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AFFLICT_AUTHOR", raising=False)
+    for settings in ("HOME", "XDG_CONFIG_HOME", "APPDATA"):  # `serve` keeps its links there.
+        monkeypatch.setenv(settings, str(tmp_path))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -114,8 +120,51 @@ def test_examples_run_as_shown(page, request):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     prose = FENCE.sub("", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", re.sub(r"`[^`\n]*`", "", prose))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)", re.sub(r"`[^`\n]*`", "", prose))
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_leads_to_every_page_and_gives_the_test_command_of_ci():
+    readme, *pages = PAGES
+    text = readme.read_text(encoding="utf-8")
+    assert [page.name for page in pages if f"(docs/{page.name})" not in text] == []
+    assert (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()[-1] in text.splitlines()
+
+
+def test_the_card_plays_from_top_to_bottom():
+    card = (ROOT / "docs" / "card.md").read_text(encoding="utf-8")
+    _, *others = parts = re.split(r"^\| In (\S+) \|", card, flags=re.MULTILINE)
+    games = dict(zip(["dice-pool", *others[::2]], parts[::2], strict=True))
+    assert list(games) == ["dice-pool", "lur-asko", "d20"]
+    for ruleset, rows in games.items():
+        first_cells = " ".join(re.findall(r"^\| (`.*?) \|", rows, re.MULTILINE))
+        lines = [ruleset, "seed 1", *re.findall(r"`(.*?)`", first_cells)]
+        done = subprocess.run(
+            [sys.executable, "-m", "afflict", "play", f"{ruleset}.afflict"],
+            input="\n".join(lines),
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert (done.returncode, done.stderr) == (0, "")
+        assert f". {lines[2]}\n" in done.stdout
+
+
+def test_the_table_of_functions_names_real_ones():
+    page = (ROOT / "docs" / "python-api.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(afflict[\w.]+)` \| (.*)", page, re.MULTILINE)
+    assert rows
+    for module, calls in rows:
+        for name, arguments in re.findall(r"`(\w+)\((.*?)\)`", calls):
+            taken = signature(getattr(import_module(module), name)).parameters
+            assert set(re.findall(r"\w+", arguments)) <= set(taken), name
 
 
 @pytest.mark.parametrize(
