@@ -97,6 +97,7 @@ def _parse_pool(text: str) -> tuple[int, ...] | None:
     return tuple(map(int, faces[0] if len(faces) == 1 and faces[0][0] == "0" else faces))
 
 
+@lru_cache(maxsize=256)
 def parse_roll(text: str) -> TypedRoll:
     """One roll, as in `6,5,2 vs auto`, `[6, 5, 2] vs 55` or `=3`."""
     text = text.strip().lower()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from afflict.engine.amounts import play
+from afflict.engine.cast import Set
 from afflict.engine.dice import TypedDice
 from afflict.engine.language.command import Command
 from afflict.engine.language.parser import Parsed
@@ -18,9 +19,16 @@ if TYPE_CHECKING:
     from afflict.engine.clock import Clock
 
 _LONGEST_REMEMBERED, _MOST_REMEMBERED = 100, 5000
-CHANGE_HOW_LINES_READ = frozenset(
-    {"ruleset", "rule", "add", "set", "remove", "rename", "bench", "unbench", "seat", "unseat"}
+_CHANGE_HOW_LINES_READ = frozenset(
+    {"ruleset", "rule", "add", "remove", "rename", "bench", "unbench", "seat", "unseat"}
 )
+_TRAITS_THAT_LINES_READ = ("group", "attack")
+
+
+def _changes_how_lines_read(command: Command) -> bool:
+    if isinstance(command, Set):
+        return any(key.startswith(_TRAITS_THAT_LINES_READ) for key in command.traits)
+    return command.verb in _CHANGE_HOW_LINES_READ
 
 
 class Game:
@@ -67,7 +75,7 @@ class Game:
 
         A command that is played again brings the identities that it had, and its format.
         """
-        if command.verb in CHANGE_HOW_LINES_READ:
+        if self._parsed and _changes_how_lines_read(command):
             self._parsed.clear()
         table = self.table(number, dice, kept, format)
         table.in_secret = getattr(command, "secret", False) is True

@@ -44,8 +44,8 @@ class Plan(NamedTuple):
     fight: Fight | None
     """What follows the steps."""
     sides: Sides
-    repeats: bool
-    """Whether each step follows from the state and its own rolls alone, as `Repeats` needs."""
+    repeatable: int
+    """So many places, from the first, follow from the state and their own rolls alone."""
     id: int
     notes: tuple[str, ...] = ()
 
@@ -154,7 +154,8 @@ def _rehearse(
         check_fight(fight, trial.run.state)
         effort += _effort_of(fight, trial.run)
     unsettled = {key: each for key, each in readings.items() if key not in set_up}
-    repeats = not (fight or undoes) and not any(_REHEARSES.match(step.text) for step in steps)
+    rehearsals = (place for place, step in enumerate(steps) if _REHEARSES.match(step.text))
+    repeatable = 0 if fight or undoes else next(rehearsals, len(steps) + 1)
     opened = ruleset.pack_state(opening.state)
     return Plan(
         ruleset.name,
@@ -167,7 +168,7 @@ def _rehearse(
         effort,
         fight,
         sides,
-        repeats,
+        repeatable,
         uuid4().int,
     )
 

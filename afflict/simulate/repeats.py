@@ -59,8 +59,9 @@ class Repeats:
     def play(self, plan: Plan, seed: int) -> Findings | Stop:
         start, findings, run = _Start(plan.start, self._first), Findings(), None
         self._reached += 1
+        last_place = min(self._last_place, plan.repeatable - 1)
         for place in range(plan.settled, len(plan.steps) + 1):
-            found = start.tree.get(None) if place <= self._last_place else None
+            found = start.tree.get(None) if place <= last_place else None
             while isinstance(found, _Fork):
                 faces = seeded_pools(seed, found.key, found.sides, found.pools)
                 found = found.branches.get(found.score_of(faces))
@@ -68,7 +69,7 @@ class Repeats:
                 run = None
             else:
                 run = run or plan.begin(seed, start.state)
-                if place > self._last_place or self._bytes > _MOST_BYTES:
+                if place > last_place or self._bytes > _MOST_BYTES:
                     rest = play(plan, run, place)
                     return rest if isinstance(rest, Stop) else findings + rest
                 try:

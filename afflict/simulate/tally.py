@@ -9,7 +9,7 @@ import msgspec
 from afflict.engine.language import limits
 from afflict.engine.ruleset import Sheet
 from afflict.engine.sheets import flattened
-from afflict.simulate.endings import REFUSED, SHEET, Findings, Stop, Topic, play
+from afflict.simulate.endings import REFUSED, SHEET, Findings, Stop, Topic
 from afflict.simulate.plan import Plan
 from afflict.simulate.repeats import Repeats
 
@@ -68,7 +68,7 @@ def tally_runs(plan: Plan, first_seed: int, runs: int) -> Tally:
     repeats, alike = _repeats_of(plan.id), dict[Findings, list[int]]()
     for number in range(first_seed, first_seed + runs):
         seed = number % (limits.SEED + 1)
-        found = repeats.play(plan, seed) if plan.repeats else play(plan, plan.begin(seed))
+        found = repeats.play(plan, seed)
         if isinstance(found, Stop):
             found = (((REFUSED,), found.place),)
         alike.setdefault(found, [0, seed])[0] += 1
