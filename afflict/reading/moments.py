@@ -92,7 +92,7 @@ def locate(view: Reader, at: At) -> Moment:
     instant = _instant(view, at)
     if instant is None:
         return _entry_or_round(view, at)
-    if instant.ms > instant.clock_after(view.history, view.head):
+    if instant.ms > instant.now_ms:
         state = view.history.state_at(view.head)
         now = daytime.time_of_day(state) if instant.by_calendar else duration(state.time_ms)
         raise Refused(f"{at} is still to come: the clock reads {now}; `forecast` looks ahead")
@@ -122,12 +122,10 @@ class _Instant(NamedTuple):
     ms: int
     by_calendar: bool
     """Whether it counts from midnight on day 1, as `clock` has set that, or else is game time."""
-
-    def clock_after(self, history: History, number: int) -> int:
-        if not self.by_calendar:
-            return clock_after(history, number)
-        state = history.state_at(number)
-        return state.time_ms + state.calendar_offset_ms
+    now_ms: int
+    """The present, counted in the same way."""
+    offset_ms: int = 0
+    """How far that count is ahead of game time at present."""
 
 
 def clock_after(history: History, number: int) -> int:
@@ -142,7 +140,7 @@ def _instant(view: Reader, at: At) -> _Instant | None:
         return None
     state = view.history.state_at(view.head)
     with suppress(Malformed):
-        return _Instant(Duration(0).parse(text, state), by_calendar=False)
+        return _Instant(Duration(0).parse(text, state), False, state.time_ms)
     try:
         moment = MOMENT.parse(text.replace("day:", "day "), state)
     except Malformed:
@@ -153,7 +151,8 @@ def _instant(view: Reader, at: At) -> _Instant | None:
     time_ms = daytime.game_time(state, moment, state.time_ms)
     if time_ms > state.time_ms and not moment.startswith("day "):
         time_ms -= DAY_MS  # With no day, it is the last time that the clock read so.
-    return _Instant(time_ms + state.calendar_offset_ms, by_calendar=True)
+    offset_ms = state.calendar_offset_ms
+    return _Instant(time_ms + offset_ms, True, state.time_ms + offset_ms, offset_ms)
 
 
 def _entry_or_round(view: Reader, at: At) -> Moment:
@@ -201,19 +200,31 @@ def _first_entry(history: History, last: int, reached: Callable[[int], bool]) ->
 
 def _end_of_instant(view: Reader, instant: _Instant) -> Moment:
     history = view.history
-    if instant.ms >= instant.clock_after(history, view.head):
+    if instant.ms >= instant.now_ms:
         return Moment(view.head)
-    number = _first_entry(
-        history, view.head, lambda n: instant.clock_after(history, n) > instant.ms
-    )
+    # The clock is seldom set, so the first search takes it to be as it is now, and folds nothing.
+    time_ms = instant.ms - instant.offset_ms
+    number = _first_entry(history, view.head, lambda n: clock_after(history, n) > time_ms)
+    if instant.by_calendar and _offset_before(history, number) != instant.offset_ms:
+        number = _first_entry(
+            history, view.head, lambda n: _calendar_after(history, n) > instant.ms
+        )
+        time_ms = instant.ms - _offset_before(history, number)
     if number == 1:
         raise Refused("that is before the campaign began")
-    time_ms, events = instant.ms, history.entry(number).events
-    if instant.by_calendar:
-        time_ms -= history.state_at(number - 1).calendar_offset_ms
-        if time_ms >= events[-1].time_ms:  # A `clock` command jumped over it.
-            return Moment(number - 1)
+    events = history.entry(number).events
+    if instant.by_calendar and time_ms >= events[-1].time_ms:  # A `clock` command jumped over it.
+        return Moment(number - 1)
     return Moment(number, bisect_right(events, time_ms, key=lambda event: event.time_ms), time_ms)
+
+
+def _offset_before(history: History, number: int) -> int:
+    return history.state_at(number - 1).calendar_offset_ms
+
+
+def _calendar_after(history: History, number: int) -> int:
+    state = history.state_at(number)
+    return state.time_ms + state.calendar_offset_ms
 
 
 def _start_of_round(view: Reader, wanted: int) -> Moment:

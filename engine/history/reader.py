@@ -22,12 +22,12 @@ from afflict.events.store.log import Log
 
 STATE_VERSION = 3
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
-RESTORE_BYTES = 1_000
+RESTORE_BYTES = 3_000
 """Following an undo back takes about as long as folding this much of the log."""
 _SNAPSHOT_AFTER_BYTES = 48_000
-_CHECKPOINTS = 4
-_CHECKPOINT_LAG = 4
-"""A checkpoint stands this many entries behind the state that was asked for, to serve an undo."""
+_CHECKPOINTS = 6
+_CHECKPOINT_LAG = 12
+"""A checkpoint stands so far behind the state that was asked for, to serve those just before it."""
 _WORTH_A_CHECKPOINT = 8
 
 
@@ -87,10 +87,13 @@ class History(BranchEntries):
         for low, high, restoring in reversed(runs):
             if low <= pause <= high and pause - start.number >= _WORTH_A_CHECKPOINT:
                 loaded = self._fold_run(loaded, low, pause, restoring=restoring)
-                self._checkpoints.append((self.hash_of(pause), self._copy(loaded)))
+                self._keep(loaded)
                 low, restoring = pause + 1, False
             loaded = self._fold_run(loaded, low, high, restoring=restoring)
         return loaded
+
+    def _keep(self, loaded: Loaded) -> None:
+        self._checkpoints.append((self.hash_of(loaded.number), self._copy(loaded)))
 
     def _copy(self, loaded: Loaded) -> Loaded:
         return loaded._replace(state=copy_state(self.ruleset, loaded.state))
@@ -104,9 +107,14 @@ class History(BranchEntries):
         while number:
             if packed := self.log.snapshot(*self.spot(number)):
                 try:
-                    return Loaded(self.ruleset.unpack_state(packed), 0, len(packed), number)
+                    state = self.ruleset.unpack_state(packed)
                 except UNREADABLE:
                     pass  # It is only a cache. `verify` reports it.
+                else:
+                    loaded = Loaded(state, 0, len(packed), number)
+                    if last - number < _CHECKPOINT_LAG + _WORTH_A_CHECKPOINT:
+                        self._keep(loaded)  # `load` will keep none, and a copy beats unpacking.
+                    return loaded
             number = self._latest(find, number - 1)
         return Loaded(self.ruleset.new_state())
 
