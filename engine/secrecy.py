@@ -7,7 +7,9 @@ from msgspec import structs
 
 from afflict.engine.language.keys import find_marker
 from afflict.engine.language.kinds import Kind
+from afflict.engine.table import NOTHING_TO_DO
 from afflict.events.event import Event
+from afflict.events.shared import Spared
 from afflict.events.state import Character, CharacterT
 
 _ENGINE_PACKAGES = ("afflict.events.", "afflict.engine.")
@@ -31,6 +33,16 @@ class Secrecy(Generic[CharacterT]):
     """The fields of a secret character that anyone can see."""
     plain_timers: ClassVar[tuple[str, ...]] = ()
     """The timers of what anyone can see, such as a fire, which a secret cause does not hide."""
+    remedied_keys: ClassVar[tuple[str, ...]] = ()
+    """The sheet keys under which a remedy may find a secret effect."""
+    felt_keys: ClassVar[tuple[str, ...]] = ()
+    """The sheet keys that show a secret effect to its victim, though no event sets them."""
+
+    def found_nothing(self, event: Event) -> bool:
+        """Whether an event says that a remedy, which might have met a secret effect, met none."""
+        if not isinstance(event, Spared) or event.rule != NOTHING_TO_DO.id:
+            return False
+        return any(key.startswith(self.remedied_keys) for key in event.keys)
 
     def conditions(self, character: CharacterT) -> list[str] | None:
         """A secret character's conditions. By default, the ruleset's that hold no number."""

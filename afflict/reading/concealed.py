@@ -7,6 +7,7 @@ which entries each name stood for someone concealed, so no other entry in effect
 from bisect import bisect_left
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from operator import neg
 
 from afflict.engine.history.reader import History
@@ -88,8 +89,9 @@ class Concealed:
             own = played_by(state, seat)
             seen = [who for who in cast.values() if not who.hidden or who.name in own]
         self._in_sight = {who.name for who in seen}
-        self.dice_names = {who.name: who.dice_as for who in seen if who.dice_as}
-        """For those in sight whose dice are keyed on another name, that name."""
+        keyed_as = {who.name: who.dice_as for who in seen if who.dice_as}
+        self.dice_names = {old.name: key for name, key in keyed_as.items() for old in tenures[name]}
+        """For those in sight whose dice are keyed on another name: that, by each name of theirs."""
         has_groups = "group" in history.ruleset.traits.shared
         groups = {who.group for who in seen} if has_groups else ()
         self.groups = {folded(name) for names in groups for name in names}
@@ -97,8 +99,13 @@ class Concealed:
         armed = (who for who in seen if who.attack and not who.secret)
         self.attacks = {name for who in armed for name in attacks_of(who)}
         """The names of the attacks that are now on a sheet in sight."""
+        self.presets = {row.partition(".")[2] for row in state.settings.preset}
+        self.secret_effects_after = min(
+            (e.after for e in state.secrets.effects.values()), default=inf
+        )
+        """The last entry before any secret effect that is still unrevealed."""
         # A rename always leaves a name for the dice.
-        self._in_sight.update(each.name for name in self.dice_names for each in tenures[name])
+        self._in_sight.update(each.name for name in keyed_as for each in tenures[name])
 
     def _counterparts(self, state: AnyState, theirs: Stretches, other: History) -> Stretches:
         """Those in play here whom another branch conceals, under all the names they have here."""
@@ -129,6 +136,9 @@ class Concealed:
             return False
         key = folded(name)
         return self._ever_named.get(key) == name and key not in self._left_in_sight
+
+    def left_in_sight(self, name: str) -> bool:
+        return folded(name) in self._left_in_sight
 
     def now(self) -> "ConcealedAt":
         return ConcealedAt(self, self._head + 1, None)
@@ -190,7 +200,7 @@ class ConcealedAt:
         self, branch: Concealed, number: int, undone_names: dict[str, Concealment] | None
     ) -> None:
         self.branch, self.number = branch, number
-        self._undone = undone_names is not None
+        self.undone = undone_names is not None
         self._undone_names = undone_names or {}
         standing = branch.standing(number)
         known = ChainMap(undone_names, standing) if undone_names else standing
@@ -205,4 +215,4 @@ class ConcealedAt:
     def keeps_effects(self, name: str) -> bool:
         """Whether someone's secret effects here are still unrevealed. Undone ones always are."""
         after = self.of(name).effects_after
-        return self._undone or (after is not None and self.number > after)
+        return self.undone or (after is not None and self.number > after)

@@ -1,5 +1,6 @@
 """The command line that the players see, built from what they may see of its entry."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.combat import TurnEnded
 from afflict.events.entry import Entry
 from afflict.events.event import About, Dice, Event, character_fields, names_in
-from afflict.events.shared import TimerFired
+from afflict.events.shared import Added, TimerFired
 from afflict.events.wording import folded
 from afflict.reading.concealed import ConcealedAt
 from afflict.reading.shown_events import EventFilter, is_gm_setting
@@ -25,6 +26,7 @@ _CUT = "…"
 _IN_PASSING = (TurnEnded, TimerFired)
 """A command does not choose whose turn or timer runs out."""
 _LONGEST_REMEMBERED = 200
+_AMOUNT = re.compile(r"[-+0-9d]*[0-9]")
 
 
 class _Word(NamedTuple):
@@ -52,7 +54,7 @@ def shown_command(
         return UNSEEN
     read = _read if len(entry.command) < _LONGEST_REMEMBERED else _read.__wrapped__
     verb, words, has_rolls, label = read(ruleset, entry.command)
-    if label and not (_is_an_attack(ruleset, verb) and label in events.concealed.branch.attacks):
+    if label and not (_is_an_attack(ruleset, verb) and _is_seen_attack(label, shown, events)):
         words = words[0], _Word(_CUT)  # A preset's name gives much away: `add Innkeeper vampire`.
     visible = _visible_words(words, events) if words else []
     if visible is None:
@@ -64,6 +66,16 @@ def shown_command(
 
 def _is_an_attack(ruleset: AnyRuleset, verb: str) -> bool:
     return verb in ("hit", ruleset.attack, *ruleset.other_attacks)
+
+
+def _is_seen_attack(label: str, shown: Sequence[Event], events: EventFilter) -> bool:
+    """Whether a word names an attack on a sheet in sight, or on that of someone who has left."""
+    concealed = events.concealed
+    if label in concealed.branch.attacks:
+        return True
+    if concealed.undone or label in concealed.branch.presets:
+        return False
+    return any(getattr(event, "by", None) for event in shown[:1])
 
 
 @lru_cache(maxsize=4096)
@@ -79,10 +91,18 @@ def _read(ruleset: AnyRuleset, command: str) -> _Line:
         words = [word for word in words if not is_gm_setting(unquoted(word), ruleset.secrecy)]
     label = ""
     if grammar.command.verb in _preset_verbs(ruleset) and words[1:] and not split_pair(words[1]):
-        label = folded(unquoted(words[1]))
-        if not ruleset.missing and has_meaning(grammar, label, ruleset.new_state()):
-            label = ""
+        label = _label(ruleset, grammar, folded(unquoted(words[1])))
     return _Line(verb, tuple(_sorted_words(grammar, words)), bool(rolls), label)
+
+
+@lru_cache(maxsize=1024)
+def _label(ruleset: AnyRuleset, grammar: Grammar, word: str) -> str:
+    """A command's second word, unless that is an amount, a character or a word of the rules."""
+    if _AMOUNT.fullmatch(word) or any(
+        slot.kind.names_characters for slot in grammar.positional[1:2]
+    ):
+        return ""
+    return "" if not ruleset.missing and has_meaning(grammar, word, ruleset.new_state()) else word
 
 
 @cache
@@ -127,7 +147,7 @@ def _visible_words(words: Sequence[_Word], events: EventFilter) -> list[str] | N
             any_hidden = True
             # One name can be left out of a list, but not out of a deed that was theirs.
             cut |= any(isinstance(getattr(event, field), str) for field in others)
-        if shown is not event and events.is_secret(index):
+        if shown is not event and (events.is_secret(index) or events.is_idle_remedy(event)):
             any_secret = True
         elif subject:
             names_only |= shown is None or subject.secret
@@ -140,12 +160,15 @@ def _visible_words(words: Sequence[_Word], events: EventFilter) -> list[str] | N
     if cut or (any_hidden and not any(word.names for word in words)):
         return [_CUT]
     known = _named_in(seen) if any_hidden else None
+    added = {quoted(event.who) for event in seen if isinstance(event, Added)} if names_only else ()
     visible = [
         _names_kept(word, concealed, known) if word.names else word.text
         for word in words
-        if word.names or not names_only
+        if word.names or not names_only or word.text in added
     ]
-    return [*filter(None, visible), *([_CUT] if len(visible) < len(words) else [])]
+    # A list of names can be shortened without a sign, as long as one of them is left.
+    cut = len(visible) < len(words) or visible.count("") == sum(bool(w.names) for w in words) > 0
+    return [*filter(None, visible), *([_CUT] if cut else [])]
 
 
 def _names_kept(word: _Word, concealed: ConcealedAt, known: set[str] | None) -> str:

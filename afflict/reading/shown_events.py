@@ -71,6 +71,14 @@ class EventFilter(Sequence[Event | None]):
         place = bisect_right(self._secret_runs, index, key=itemgetter(0))
         return bool(place) and index < self._secret_runs[place - 1][1]
 
+    def is_idle_remedy(self, event: Event) -> bool:
+        """While anyone has a secret effect, a remedy that finds nothing is withheld.
+
+        So is one that acts on a secret effect, and the players must not tell the two apart.
+        """
+        after = self.concealed.branch.secret_effects_after
+        return self._entry.number > after and self._secrecy.found_nothing(event)
+
     def concealed_others(self, event: Event) -> list[str]:
         """The fields in which an event names someone hidden, or the secret one who acts."""
         concealed, fields = self.concealed, []
@@ -136,6 +144,8 @@ class EventFilter(Sequence[Event | None]):
             last = self._entry.events[-1]
             reminder = last.gm_only and not isinstance(last, KeptSecret)
             return self._has_a_concealed_actor if event.who else reminder
+        if self.is_idle_remedy(event):
+            return True
         if isinstance(event, Spared) and not self._secrecy.names_declared:
             return self._involves_the_concealed  # Its reason is free text, and may name them.
         seat = event.for_seat()
@@ -188,10 +198,17 @@ class EventFilter(Sequence[Event | None]):
         """Players need a key to check a sealed die. It names a target, who must be in sight."""
         if not self._sealed or not isinstance(event, About):
             return ""
+        if not event.who:
+            return key
         target = key.rpartition("#")[0].partition(" ")[2]
-        keyed_as = self.concealed.branch.dice_names
+        branch = self.concealed.branch
+        keyed_as = branch.dice_names
         seen = (event.who, *self._targets)
         names = {folded(each) for name in seen for each in (name, keyed_as.get(name, name))}
+        first = target.partition(" ")[0]
+        if branch.left_in_sight(first) and branch.left_in_sight(event.who):
+            # Someone who was renamed and then left has no sheet to say what their dice were called.
+            names |= set() if self._involves_the_concealed else {first}
         if self._secrecy.names_declared:
             return key if any(f"{target} ".startswith(f"{name} ") for name in names) else ""
         return key if target in names else ""

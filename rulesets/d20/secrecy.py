@@ -14,6 +14,7 @@ class D20Secrecy(Secrecy[Creature]):
     names_declared = True
     gm_settings = ("preset", "affliction")
     plain_fields = ("down", "dead", "conditions")
+    remedied_keys = ("afflictions",)
 
     def conditions(self, character: Creature) -> list[str]:
         state = [("dead", character.dead), ("down", character.down and not character.dead)]

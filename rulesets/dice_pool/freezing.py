@@ -26,6 +26,7 @@ class Slowed(About, tag="slowed"):
     """Says what a new stack costs. The sheet works that out from the stacks themselves."""
 
     touches = ("actions.{action}",)
+    noticed = True
     action: str
 
     def tell(self) -> str:

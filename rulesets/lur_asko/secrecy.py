@@ -30,6 +30,7 @@ class LurAskoSecrecy(Secrecy[Creature]):
     gm_rules = (SEEMING.id,)
     plain_fields = ("dead", "statuses")
     plain_timers = (suffocates.name,)
+    remedied_keys = ("points.",)
 
     def conditions(self, character: Creature) -> list[str]:
         dead = ["dead"] if character.dead else []

@@ -66,7 +66,8 @@ class SealCheck:
         before = self._seal
         if before and commitment_of(facts.opened) != before.commitment:
             raise Flaw(f"opens a secret that seal {before.number} did not commit to")
-        if facts.mix != mixed(before, facts.commitment):
+        in_order = facts.number > before.number if before else not facts.opened
+        if not in_order or facts.mix != mixed(before, facts.commitment):
             raise Flaw("does not follow from the seals and words before it")
         return Seal(facts.number, facts.commitment, facts.mix)
 

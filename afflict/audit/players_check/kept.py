@@ -9,12 +9,15 @@ from afflict.audit.players_check.record import Line, PlayersRecord
 from afflict.audit.players_check.trust import Matter, Trust
 from afflict.audit.verdict import Flaw
 from afflict.engine.ruleset import AnyRuleset
+from afflict.engine.secrecy import is_shared
 from afflict.events.event import names_a_character
+from afflict.events.shared import TimerCancelled, TimerFired, TimerSet
 from afflict.reading.stand_ins import SOMEONE, STAND_INS
 
 _STAND_IN_TAGS = {kind.__struct_config__.tag for kind in STAND_INS}
+_TIMING = (TimerSet, TimerFired, TimerCancelled)
 _WITHHELD: tuple[object, ...] = ("", [], SOMEONE)
-_SHORTENED = ("order", "names", "initiative", "traits", "typed")
+_SHORTENED = ("order", "names", "initiative", "secret")
 """These fields lose parts when someone is hidden, or their numbers become secret."""
 
 
@@ -23,6 +26,11 @@ class KeptExport:
 
     def __init__(self, record: PlayersRecord, ruleset: AnyRuleset, trust: Trust) -> None:
         self._causes = {tag: kind.cause_fields for tag, kind in ruleset.event_types.items()}
+        self._restated = {
+            tag
+            for tag, kind in ruleset.event_types.items()
+            if not is_shared(kind) or issubclass(kind, _TIMING)
+        }
         self._record, self._trust = record, trust
         self._lines = record.entries()
         self.compared = 0
@@ -59,7 +67,7 @@ class KeptExport:
             return
         then, now = self._by_subject(kept), self._by_subject(line)
         for subject, events in then.items():
-            if subject[1] in self._revealed and not isinstance(events[0].get("dice"), dict):
+            if subject[1] in self._revealed and self._may_be_restated(subject[0], events[0]):
                 # A revealed dose changes the totals that were shown around it.
                 if not _appear_in(events, iter(now[subject])):
                     self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
@@ -70,6 +78,9 @@ class KeptExport:
                 raise Flaw("has other results than in the kept export")
         if (len(kept.events), kept.nonce) != (len(line.events), line.nonce):
             self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
+
+    def _may_be_restated(self, tag: str, event: Record) -> bool:
+        return tag in self._restated and not isinstance(event.get("dice"), dict)
 
     def finish(self) -> None:
         if self._next():
@@ -94,7 +105,8 @@ def _must_still_show(events: list[Record], in_sight: Callable[[str], bool]) -> b
         for name in (value if isinstance(value, list) else [value])
         if isinstance(name, str)
     ]
-    return bool(names) and all(map(in_sight, names))
+    # An idle remedy is withheld again if a reveal is undone.
+    return events[0].get("type") != "spared" and all(map(in_sight, filter(None, names)))
 
 
 def _appear_in(events: list[Record], later: Iterator[Record]) -> bool:
@@ -107,6 +119,8 @@ def _same_facts(then: object, now: object) -> bool:
         return True
     if isinstance(then, dict) and isinstance(now, dict):
         shared = then.keys() & now.keys()
+        if "faces" in shared and [] in (*then["faces"][:1], *now["faces"][:1]):
+            shared.discard("typed")  # It says how the first pool was thrown, which is withheld.
         return all(key in _SHORTENED or _same_facts(then[key], now[key]) for key in shared)
     if isinstance(then, list) and isinstance(now, list):
         return len(then) == len(now) and all(map(_same_facts, then, now))

@@ -41,7 +41,7 @@ class Lockstep(list[Event]):
     def append(self, event: Event) -> None:
         if event.gm_only or event.rule in self._secrecy.gm_rules:
             self.looked_around |= not event.gm_only or isinstance(event, Rolled)
-        else:
+        elif not (self._secrecy.found_nothing(event) and self.upcoming != event):
             shown = self.upcoming
             self.looked_around |= isinstance(event, About) and event.jumps_from() is not None
             if shown is None or type(shown) is not type(event) or differences(event, shown):

@@ -4,7 +4,7 @@ The players' events are folded into a state of their own, and each command is de
 Something hidden can honestly make the two differ, so a difference is judged before it is blamed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from afflict.audit.discrepancy import wrong_event
@@ -12,7 +12,14 @@ from afflict.audit.export.jsonl import Record, same
 from afflict.audit.export.schema import event_reader
 from afflict.audit.players_check.lockstep import Diverged, Lockstep, ShownDice, as_shown
 from afflict.audit.players_check.record import Line
-from afflict.audit.players_check.sight import VEILED_RULES, Sight, keeps_time, number_lost_or_gained
+from afflict.audit.players_check.sight import (
+    VEILED_RULES,
+    Sight,
+    keeps_time,
+    may_be_left_out,
+    number_lost_or_gained,
+    start_of,
+)
 from afflict.audit.players_check.trust import Matter, Trust
 from afflict.audit.verdict import Flaw
 from afflict.engine.game import Game
@@ -34,7 +41,15 @@ from afflict.reading.projection import UNSEEN
 
 _TAKEN_AS_SHOWN = (Sealed, Undone, Redone)
 """The check of the seals covers the first, and the GM's word the others."""
-MISFITS = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+MISFITS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    NotImplementedError,
+    TypeError,
+    ValueError,
+)
 """Rules count on a whole state, and may fail in any way on one that lacks the hidden."""
 
 
@@ -45,6 +60,11 @@ class _Step(Command):
 
     def decide(self, table: Table[Any, Any]) -> None:
         self.action(table)
+
+
+def _withholds_a_die(line: Line, events: Sequence[Event]) -> bool:
+    keyless = (isinstance(event, Rolled) and not event.dice.key for event in events)
+    return bool(line.unseen_pools) or any(keyless)
 
 
 class ResultCheck:
@@ -58,21 +78,21 @@ class ResultCheck:
         self._read_event = event_reader(ruleset)
         rules = ruleset.rules.values()
         self._overrides = {rule.id for rule in rules if rule.source is Source.GM} - VEILED_RULES
-        self.sight = Sight(lambda: self._game.state)
+        self.sight = Sight(lambda: self._game.state, ruleset.secrecy)
         self._number = 0
 
     def check(self, line: Line) -> None:
         self._number = line.entry
         events = [self._read_event(event) for event in line.events]
-        self.sight.take_line(line)
+        if bool(line.restores) != any(isinstance(event, Undone | Redone) for event in events[:1]):
+            raise Flaw("is not a whole undo or redo")
         if line.restores:
             self._restore(line.restores)
         elif any(event.rule in self._overrides for event in events):
             self._trust.note(Matter.OVERRIDE, line.entry)
-        in_combat = self._game.state.combat is not None
-        if self.sight.anything_hidden and in_combat and events and not keeps_time(events[0]):
-            # A hidden fighter's turn may have moved the clock unseen.
-            self._game.state.time_ms = events[0].time_ms
+        self.sight.take_line(line, events)
+        if self.sight.anything_hidden and (start := start_of(events)) is not None:
+            self._catch_up(start)
         lockstep = Lockstep(events, self._ruleset.secrecy)
         decidable = line.command != UNSEEN and not line.command.endswith("…")
         if decidable and not (events and isinstance(events[0], _TAKEN_AS_SHOWN)):
@@ -87,6 +107,13 @@ class ResultCheck:
         if state is None:
             raise Flaw("goes back to an entry that is not before it")
         self._game = Game(self._ruleset, state)
+
+    def _catch_up(self, time_ms: int) -> None:
+        """A hidden fighter's turn may have moved the clock unseen."""
+        state = self._game.state
+        if time_ms != state.time_ms and (state.combat or time_ms > state.time_ms):
+            state.time_ms = time_ms
+            self._game = Game(self._ruleset, state)
 
     def _decide(self, lockstep: Lockstep, command: str | _Step) -> None:
         """Decide a whole command, which must give all of its events, or one step of it."""
@@ -111,9 +138,11 @@ class ResultCheck:
             self._excuse(explained=any(map(self.sight.may_depend_on_the_hidden, lockstep.shown)))
 
     def _judge(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> None:
-        if self.sight.rules_out(due, shown, lockstep):
+        explained = self.sight.explains(due, shown, lockstep)
+        conceivable = explained or may_be_left_out(due, shown)
+        if self.sight.rules_out(due, shown, lockstep) or not conceivable:
             raise wrong_event(lockstep.place, shown, due and as_shown(due, shown))
-        self._excuse(explained=self.sight.explains(due, shown, lockstep))
+        self._excuse(explained=explained)
 
     def _excuse(self, *, explained: bool) -> None:
         if explained:
@@ -191,6 +220,8 @@ class ResultCheck:
         state = self._game.state
         fold(EntryOf(line.entry, "", "", "", 0, (), restores=line.restores), state)
         self._returns.keep((0, line.entry), state)
+        if state.seal and self.sight.should_have_keys and _withholds_a_die(line, lockstep.shown):
+            raise Flaw("calls a roll hidden, though nobody and nothing concealed has a part in it")
         if lockstep.keyed_otherwise:
             if line.branch == MAIN and not self.sight.anything_hidden:
                 raise Flaw("keys its dice on an identity that is not its own")
@@ -203,9 +234,10 @@ class ResultCheck:
         for name in filter(self.sight.sees, state.characters):
             due = sheet_of(self._ruleset, state.characters[name], state)
             shown = sheets.get(name, {})
-            keys = [key for key in due if not same(due[key], shown.get(key))]
+            felt = () if self.sight.knows_fully(name) else self._ruleset.secrecy.felt_keys
+            keys = [key for key in due if key not in felt and not same(due[key], shown.get(key))]
             # A secret effect may leave a list otherwise, but every change of a number is noticed.
-            if any(type(due[key]) is int or not self.sight.anything_hidden for key in keys):
+            if any(type(due[key]) is int or self.sight.knows_fully(name) for key in keys):
                 wrong.append(name)
             elif keys:
                 self._leave_unexplained()

@@ -1,19 +1,24 @@
 """What the players can see, and so whether something hidden could explain a difference."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from afflict.audit.export.players import SEED_CHOSEN
 from afflict.audit.players_check.lockstep import Lockstep, differences
 from afflict.audit.players_check.record import Line
+from afflict.engine.secrecy import Secrecy, is_shared
 from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS
 from afflict.events import combat
 from afflict.events.event import About, AnyState, Event, Rolled, character_fields, names_in
 from afflict.events.shared import TimerFired, Waited
+from afflict.reading.projection import UNSEEN
 from afflict.reading.stand_ins import STAND_INS
 
 VEILED_RULES = frozenset({UNSEEN_CAUSE.id, UNSEEN_NUMBERS.id})
 
 _CONCEALING_WORDS = frozenset({"hidden=yes", "secret=yes", "secret"})
+_OPEN_ENDED_WORDS = frozenset({"next", "stop", "stop=yes", UNSEEN, "…"})
+"""With one of these, the command alone does not say how much time passes."""
 
 
 def keeps_time(event: Event) -> bool:
@@ -27,19 +32,48 @@ def number_lost_or_gained(event: Event) -> tuple[str, int] | None:
     return (shift[0], shift[1]) if shift and type(shift[1]) is int else None
 
 
+def start_of(events: Sequence[Event]) -> int | None:
+    """When an entry began, if its events say so."""
+    if waited := next((event for event in events if isinstance(event, Waited)), None):
+        return waited.time_ms - waited.passed_ms
+    return events[0].time_ms if events and not keeps_time(events[0]) else None
+
+
+def may_be_left_out(due: Event | None, shown: Event | None) -> bool:
+    """Whether a ruleset's event that holds no dice is missing, as a secret effect may cause."""
+    return (
+        due is not None
+        and type(due) is not type(shown)
+        and not (isinstance(due, Rolled) or is_shared(type(due)))
+    )
+
+
+def _is_a_gain(event: Event) -> bool:
+    _, before, after = event.shift() or ("", None, None)
+    return type(before) is int and type(after) is int and after > before
+
+
 class Sight:
     """`state` gives the players' own state as it stands."""
 
-    def __init__(self, state: Callable[[], AnyState]) -> None:
+    def __init__(self, state: Callable[[], AnyState], secrecy: Secrecy[Any]) -> None:
         self.anything_hidden = False
         """Until something is, every difference from the rules is a fault."""
-        self._state = state
+        self.should_have_keys = secrecy.names_declared
+        """Until something concealed shows itself, every sealed die comes with its key."""
+        self._state, self._secrecy = state, secrecy
+        self._is_open_ended = False
         self._partly_known: set[int] = set()
         """The serials of those who suffer something whose cause or terms the players lack."""
 
-    def take_line(self, line: Line) -> None:
+    def take_line(self, line: Line, events: Sequence[Event]) -> None:
+        words = line.command.split()
         withheld = line.command != SEED_CHOSEN and not line.nonce
-        self.anything_hidden |= withheld or not _CONCEALING_WORDS.isdisjoint(line.command.split())
+        concealing = not _CONCEALING_WORDS.isdisjoint(words)
+        self.anything_hidden |= withheld or concealing
+        self._is_open_ended = not _OPEN_ENDED_WORDS.isdisjoint(words)
+        if concealing or (withheld and events):
+            self.should_have_keys = False
 
     def take_undecided(self, event: Event) -> None:
         """An event that is folded as it was shown, which may be without some of its facts."""
@@ -63,15 +97,27 @@ class Sight:
     def may_depend_on_the_hidden(self, event: Event) -> bool:
         if isinstance(event, About) and event.who and not self.knows_fully(event.who):
             return True
-        return keeps_time(event) or self.is_veiled(event)
+        return self._may_be_retimed(event) or self.is_veiled(event)
+
+    def _may_be_retimed(self, event: Event) -> bool:
+        if isinstance(event, Waited | TimerFired):
+            return self._is_open_ended or self._state().combat is not None
+        return keeps_time(event)
+
+    def _may_join_a_secret_effect(self, due: Event | None, lockstep: Lockstep) -> bool:
+        """An exposure to what someone already suffers in secret is withheld from its beginning."""
+        if not isinstance(due, About) or is_shared(type(due)) or not self._secrecy.effect_of(due):
+            return False
+        return all(getattr(event, "who", None) != due.who for event in lockstep.shown)
 
     def explains(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> bool:
         """Whether there is a visible sign of something hidden that bears on a difference."""
         return (
             lockstep.looked_around
             or any(self.may_depend_on_the_hidden(event) for event in (due, shown) if event)
-            or (due is not None and shown is not None and due.time_ms != shown.time_ms)
+            or bool(self._state().combat and due and shown and due.time_ms != shown.time_ms)
             or any(map(self.is_veiled, lockstep.shown))
+            or self._may_join_a_secret_effect(due, lockstep)
         )
 
     def rules_out(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> bool:
@@ -84,6 +130,8 @@ class Sight:
             fields = differences(due, shown)
             if not {"who", "time_ms", "dice"}.isdisjoint(fields):
                 return False
+            if _is_a_gain(due) and self.may_depend_on_the_hidden(due):
+                return False  # A secret affliction may hold back healing.
             numbers = any(type(getattr(due, field)) is int for field in fields)
             return numbers and (due.noticed or isinstance(due, Rolled))
         # The harm that a roll does to someone in sight is always shown.
