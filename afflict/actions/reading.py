@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
+from afflict.events.wording import folded
 from afflict.reading.moments import Stretch, between, state_at
 from afflict.reading.narration import Line
 from afflict.reading.overview import character_lines, overview
@@ -38,10 +39,13 @@ class Show(Action):
         sheets = sheets_of(ruleset, state)
         if self.name is None:
             return Reply(tuple(overview(ruleset, state)), value=sheets)
-        name = view.name(context.whole_name(self.name), state)
+        typed = context.whole_name(self.name)
+        group = [] if state.names.get(folded(typed)) in state.characters else state.group(typed)
+        shown = {who.name: who for who in group or [state.characters[view.name(typed, state)]]}
         for part in ("characters", "timers"):
-            sheets[part] = {who: each for who, each in sheets[part].items() if who == name}
-        return Reply(tuple(character_lines(ruleset, state.characters[name], state)), value=sheets)
+            sheets[part] = {who: each for who, each in sheets[part].items() if who in shown}
+        lines = (line for who in shown.values() for line in character_lines(ruleset, who, state))
+        return Reply(tuple(lines), value=sheets)
 
 
 class Last(Action):

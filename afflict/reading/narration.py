@@ -1,6 +1,6 @@
 """Entries as lines that a GM can read aloud."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, groupby, islice
 from operator import attrgetter
@@ -11,10 +11,10 @@ from afflict.engine.ruleset import AnyRuleset
 from afflict.events.combat import RoundStarted, TurnEnded, TurnStarted
 from afflict.events.entry import Entry
 from afflict.events.event import About, AnyState, Event
-from afflict.events.shared import Added, TimerFired, Waited
+from afflict.events.shared import Added, AmountRolled, TimerFired, Waited
 from afflict.events.state import Character
 from afflict.events.telling import Mergeable
-from afflict.events.wording import counted, duration, joined
+from afflict.events.wording import MINUTE_MS, counted, duration, joined, whole_seconds
 from afflict.reading.sheets import conditions_of, in_brief, outlook
 from afflict.reading.stand_ins import SOMEONE
 from afflict.reading.times import instant, round_at
@@ -75,9 +75,7 @@ def narrate(
         told = list(islice(told, most + 1))
         flood = len(told) > most
     if flood:
-        passing = (each for each in entry.events if _is_passing(each))
-        yield from map(_line, merged(_sentences(passing, after)))
-        yield _flood_line(entry)
+        yield from _on_the_way(entry.events, after)
     else:
         yield from _by_the_clock(told, after) if waited else map(_line, told)
     unseen_turn = after and after.combat and after.combat.turn == SOMEONE
@@ -85,6 +83,8 @@ def narrate(
         yield Line("Someone's turn.")
 
     affected = _tolls(entry.events, retell=flood)
+    if flood and affected:
+        yield _flood_line(entry)
     outlooks = _outlooks(ruleset, after, affected, everyone=waited) if after else {}
     if waited or flood:
         for name, toll in affected.items():
@@ -132,9 +132,13 @@ def _passed(wait: Waited, after: AnyState | None) -> str:
     """The event itself cannot tell the time of day, which depends on the state."""
     if after is None:
         return wait.tell()
-    passed, now = duration(wait.passed_ms), f"it is now {instant(after, wait.time_ms)}"
+    passed, left = (
+        whole_seconds(ms) if ms > MINUTE_MS else duration(ms)
+        for ms in (wait.passed_ms, wait.left_ms)
+    )
+    now = f"it is now {instant(after, wait.time_ms)}"
     if wait.left_ms:
-        return f"Stopped after {passed}, with {duration(wait.left_ms)} left; {now}."
+        return f"Stopped after {passed}, with {left} left; {now}."
     return f"{passed} passes; {now}."
 
 
@@ -196,9 +200,24 @@ def _by_the_clock(sentences: Iterable[Sentence], after: AnyState | None) -> Iter
             yield _line(sentence, _stamp(sentence, after))
 
 
-def _is_passing(event: Event) -> bool:
-    """Whether it says where the clock or the turn now stands, or is a reminder on the way."""
-    return isinstance(event, _PASSING) or (event.notable and not isinstance(event, About))
+def _on_the_way(events: Iterable[Event], after: AnyState | None) -> Iterator[Line]:
+    """Of a flood: the roll for its length, each reminder once, and where the clock now stands."""
+    passing: dict[type, Event] = {}
+    reminders: dict[str, Sentence] = {}
+    times: Counter[str] = Counter()
+    for event in events:
+        if isinstance(event, AmountRolled) and not event.who:
+            yield Line(event.tell())
+        elif isinstance(event, _PASSING):
+            passing.pop(type(event), None)
+            passing[type(event)] = event
+        elif event.notable and not isinstance(event, About) and (text := event.tell()):
+            reminders.setdefault(text, Sentence(event, text))
+            times[text] += 1
+    for text, first in reminders.items():
+        again = f" (and {counted(times[text] - 1, 'more time')})" if times[text] > 1 else ""
+        yield _line(Sentence(first.event, text + again), _stamp(first, after))
+    yield from map(_line, _sentences(passing.values(), after))
 
 
 def _flood_line(entry: Entry) -> Line:
@@ -245,7 +264,7 @@ def _tolls(events: Iterable[Event], *, retell: bool) -> dict[str, _Toll]:
     """For each character to whom something happened. Having a turn is nothing."""
     tolls: defaultdict[str, _Toll] = defaultdict(_Toll)
     for event in events:
-        if isinstance(event, About) and not isinstance(event, _TURNS):
+        if isinstance(event, About) and event.who and not isinstance(event, _TURNS):
             tolls[event.who].take(event, retell=retell)
     return tolls
 

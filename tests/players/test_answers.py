@@ -68,7 +68,7 @@ def test_the_overview_puts_the_party_first_and_the_benched_apart():
 def test_a_long_skip_still_tells_a_reminder():
     campaign = play("end", "set John defense=0", "hit John poison 1 rolls 1", 'remind "rent" in=1m')
     told = brief(campaign, "wait 2h")
-    assert told[:2] == ["Reminder: rent", "2h passes; it is now day 3 10:00."]
+    assert told[:2] == ["[day 3 08:01] Reminder: rent", "2h passes; it is now day 3 10:00."]
 
 
 def test_the_sheets_give_the_time_of_day_the_groups_and_the_initiative():

@@ -16,7 +16,6 @@ from afflict.audit.players_check.sight import (
     VEILED_RULES,
     Sight,
     keeps_time,
-    may_be_left_out,
     number_lost_or_gained,
     start_of,
 )
@@ -139,7 +138,7 @@ class ResultCheck:
 
     def _judge(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> None:
         explained = self.sight.explains(due, shown, lockstep)
-        conceivable = explained or may_be_left_out(due, shown)
+        conceivable = explained or self.sight.is_conceivable(due, shown)
         if self.sight.rules_out(due, shown, lockstep) or not conceivable:
             raise wrong_event(lockstep.place, shown, due and as_shown(due, shown))
         self._excuse(explained=explained)
@@ -193,7 +192,9 @@ class ResultCheck:
         try:
             fold(EntryOf(self._number, "", "", "", 0, (event,)), state)
         except DoesNotFollow:
-            if not (keeps_time(event) or self.sight.is_veiled(event)):
+            if keeps_time(event):
+                self.sight.take_misfit(event)
+            elif not self.sight.is_veiled(event):
                 self._leave_unexplained()
             return False
         if isinstance(event, Rolled):
@@ -220,7 +221,8 @@ class ResultCheck:
         state = self._game.state
         fold(EntryOf(line.entry, "", "", "", 0, (), restores=line.restores), state)
         self._returns.keep((0, line.entry), state)
-        if state.seal and self.sight.should_have_keys and _withholds_a_die(line, lockstep.shown):
+        owes_keys = state.seal and self._ruleset.secrecy.names_declared and not self.sight.has_signs
+        if owes_keys and _withholds_a_die(line, lockstep.shown):
             raise Flaw("calls a roll hidden, though nobody and nothing concealed has a part in it")
         if lockstep.keyed_otherwise:
             if line.branch == MAIN and not self.sight.anything_hidden:

@@ -39,15 +39,6 @@ def start_of(events: Sequence[Event]) -> int | None:
     return events[0].time_ms if events and not keeps_time(events[0]) else None
 
 
-def may_be_left_out(due: Event | None, shown: Event | None) -> bool:
-    """Whether a ruleset's event that holds no dice is missing, as a secret effect may cause."""
-    return (
-        due is not None
-        and type(due) is not type(shown)
-        and not (isinstance(due, Rolled) or is_shared(type(due)))
-    )
-
-
 def _is_a_gain(event: Event) -> bool:
     _, before, after = event.shift() or ("", None, None)
     return type(before) is int and type(after) is int and after > before
@@ -59,8 +50,8 @@ class Sight:
     def __init__(self, state: Callable[[], AnyState], secrecy: Secrecy[Any]) -> None:
         self.anything_hidden = False
         """Until something is, every difference from the rules is a fault."""
-        self.should_have_keys = secrecy.names_declared
-        """Until something concealed shows itself, every sealed die comes with its key."""
+        self.has_signs = False
+        """Whether anything concealed has shown itself. A blank entry may be no more than a note."""
         self._state, self._secrecy = state, secrecy
         self._is_open_ended = False
         self._partly_known: set[int] = set()
@@ -72,13 +63,18 @@ class Sight:
         concealing = not _CONCEALING_WORDS.isdisjoint(words)
         self.anything_hidden |= withheld or concealing
         self._is_open_ended = not _OPEN_ENDED_WORDS.isdisjoint(words)
-        if concealing or (withheld and events):
-            self.should_have_keys = False
+        self.has_signs |= concealing or (withheld and bool(events))
 
     def take_undecided(self, event: Event) -> None:
         """An event that is folded as it was shown, which may be without some of its facts."""
         who = self._state().characters.get(event.who) if isinstance(event, About) else None
         if who and (event.rule == UNSEEN_CAUSE.id or event.gm_fields):
+            self._partly_known.add(who.serial)
+
+    def take_misfit(self, event: Event) -> None:
+        """An event of the turn order that does not fold, as in a fight that the hidden began."""
+        self.has_signs = True
+        if who := self._state().characters.get(getattr(event, "who", "")):
             self._partly_known.add(who.serial)
 
     def sees(self, name: str) -> bool:
@@ -119,6 +115,16 @@ class Sight:
             or any(map(self.is_veiled, lockstep.shown))
             or self._may_join_a_secret_effect(due, lockstep)
         )
+
+    def is_conceivable(self, due: Event | None, shown: Event | None) -> bool:
+        """Whether something hidden could be the reason, though no sign in the entry says so."""
+        if isinstance(due, Rolled) or isinstance(shown, Rolled):
+            return False
+        if due and shown and type(due) is type(shown):
+            effects = {self._secrecy.effect_of(each) for each in (due, shown)}
+            return self.has_signs and len(effects) > 1
+        # A secret dose that changes nothing to notice may still keep a status from ending.
+        return self.has_signs or bool(due and due.noticed and not due.notable)
 
     def rules_out(self, due: Event | None, shown: Event | None, lockstep: Lockstep) -> bool:
         """Whether nothing hidden could have made the one event out of the other."""
