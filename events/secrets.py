@@ -4,8 +4,10 @@ from msgspec import Struct
 
 from afflict.events.wording import folded
 
-DEPARTURES_KEPT = 32
-"""The state holds about this many. Older ones are found in an earlier state."""
+DEPARTURES_KEPT = 48
+"""The state holds at most about this many. Older ones are found in an earlier state."""
+NEWEST_KEPT = 16
+"""This many always stay, so that the recent past is shown without loading an earlier state."""
 
 
 class Tenure(Struct, array_like=True):
@@ -44,8 +46,8 @@ class Secrets(Struct):
     effects: dict[str, SecretEffects] = {}
     departed: list[tuple[list[Tenure], Concealment]] = []
     """Those who lately left play with something kept from the players."""
-    earlier: list[tuple[int, int]] = []
-    """For each older list of them: the first entry that any was in, and the entry that has it."""
+    earlier: list[tuple[int, int, int]] = []
+    """For each older list: the first and last entries that any was in, and the one that has it."""
     left_in_sight: dict[str, str] = {}
     """By folded name, those who were not hidden when they left play."""
     unnumbered: list[tuple[str, bool]] = []
@@ -79,8 +81,10 @@ class Secrets(Struct):
             self.left_in_sight |= {folded(tenure.name): tenure.name for tenure in tenures}
         if tenures and concealment != Concealment():
             if len(self.departed) >= DEPARTURES_KEPT and not self.unnumbered:
-                self.earlier.append((min(each[0].first for each, _ in self.departed), last_entry))
-                self.departed = []
+                older = [names for names, _ in self.departed[:-NEWEST_KEPT]]
+                first = min(names[0].first for names in older)
+                self.earlier.append((first, older[-1][-1].last, last_entry))
+                self.departed = self.departed[-NEWEST_KEPT:]
             self.departed.append((tenures, concealment))
             self.unnumbered.append((name, True))
 

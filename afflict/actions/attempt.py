@@ -42,7 +42,7 @@ class Attempt:
         if command.line:  # It is under way, and `_check_still_meant` looks after it now.
             conditions["expected_head"] = conditions["expected_branch"] = None
         asker = command.asker
-        author = author_for(asker, campaign.view().state()) if asker.seat else asker.author
+        author = author_for(asker, campaign.view().glimpse()) if asker.seat else asker.author
         return campaign.submit(
             command.sent, rolls=command.rolls, author=author, read=self._read, **conditions
         )
@@ -75,7 +75,7 @@ class Attempt:
         view = self._campaign.view_for(asker.audience)
         if asker.has_gm_powers:
             # With the players watching, a short form must not be finished by a hidden name.
-            self.said = language.spell_out(line, view.state()) if short else line
+            self.said = language.spell_out(line, view.glimpse()) if short else line
             return language.parse(self.said, state)
         line, rolls = permitted_line(asker, line, view, short_forms=short)
         self.said = f"{line} rolls {rolls}" if rolls else line

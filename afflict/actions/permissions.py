@@ -71,7 +71,7 @@ def permitted_line(asker: Asker, line: str, view: View, *, short_forms: bool) ->
     It is read against the seat's own view, in which someone hidden is as unknown as a stranger.
     """
     verb, _, rest = tidy(line).partition(" ")
-    verb, state = verb.lower(), view.state()
+    verb, state = verb.lower(), view.glimpse()
     seat = _seat_of(asker, state)
     if verb not in allowed_commands(asker, view.ruleset):
         raise forbidden(asker)

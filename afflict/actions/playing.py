@@ -66,7 +66,7 @@ class Playing:
         """The commands whose turn has passed while they waited."""
         campaign = self._campaign
         here = [each for each in self.waiting() if each.branch == campaign.branch]
-        turn = turn_in(campaign, campaign.view().state()) if here else None
+        turn = turn_in(campaign, campaign.view().glimpse()) if here else None
         return [each for each in here if each.turn != turn]
 
     def asked(self, command: OpenCommand, asker: Asker) -> Asked:

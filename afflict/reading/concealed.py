@@ -212,6 +212,9 @@ class ConcealedAt:
             return True
         return name not in self._undone_names and self.branch.was_never_seen(name)
 
+    def shows_all_of(self, name: str) -> bool:
+        return not (self.of(name).secret or self.hides(name))
+
     def keeps_effects(self, name: str) -> bool:
         """Whether someone's secret effects here are still unrevealed. Undone ones always are."""
         after = self.of(name).effects_after

@@ -23,6 +23,8 @@ class Shape(NamedTuple):
     """Whether it changes no state."""
     special: bool
     """Whether all or part of it may be withheld even when it concerns nobody concealed."""
+    plain: bool
+    """Whether it is shown as it is when `who` and its cause are in sight."""
 
 
 class Shapes(dict[type[Event], Shape]):
@@ -38,16 +40,22 @@ class Shapes(dict[type[Event], Shape]):
         texts = tuple(field.name for field in facts if _may_hold(field.type, str))
         if not self._names_declared and not is_shared(kind):
             named += texts
-        shape = self[kind] = Shape(
-            issubclass(kind, About),
-            tuple(field for field in named if field != "who"),
-            texts,
-            tuple(field.name for field in facts if _may_hold(field.type, Dice)),
-            kind.numberless or not facts,
-            kind.reduce is Event.reduce,
+        others = tuple(field for field in named if field != "who")
+        dice = tuple(field.name for field in facts if _may_hold(field.type, Dice))
+        special = (
             bool(kind.gm_only or kind.gm_fields)
             or kind.for_seat is not Event.for_seat
-            or issubclass(kind, (AmountRolled, Began, RuleChanged, Spared)),
+            or issubclass(kind, (AmountRolled, Began, RuleChanged, Spared))
+        )
+        shape = self[kind] = Shape(
+            issubclass(kind, About),
+            others,
+            texts,
+            dice,
+            numberless=kind.numberless or not facts,
+            only_tells=kind.reduce is Event.reduce,
+            special=special,
+            plain=not (others or texts or dice or special),
         )
         return shape
 

@@ -44,6 +44,8 @@ class _Line(NamedTuple):
     has_rolls: bool = False
     label: str = ""
     """The name of the preset or own attack that its second word is, if it is one."""
+    named: tuple[str, ...] | None = None
+    """Whom it names, unless it has other words that may be withheld."""
 
 
 def shown_command(
@@ -53,7 +55,9 @@ def shown_command(
     if entry.events and not shown:
         return UNSEEN
     read = _read if len(entry.command) < _LONGEST_REMEMBERED else _read.__wrapped__
-    verb, words, has_rolls, label = read(ruleset, entry.command)
+    verb, words, has_rolls, label, named = read(ruleset, entry.command)
+    if named is not None and events.intact and all(map(events.concealed.shows_all_of, named)):
+        return entry.command
     if label and not (_is_an_attack(ruleset, verb) and _is_seen_attack(label, shown, events)):
         words = words[0], _Word(_CUT)  # A preset's name gives much away: `add Innkeeper vampire`.
     visible = _visible_words(words, events) if words else []
@@ -85,14 +89,17 @@ def _read(ruleset: AnyRuleset, command: str) -> _Line:
         return _Line(verb, (_Word(_CUT),))  # Without its plug-in, its words cannot be told apart.
     grammar = ruleset.language.grammar(verb)
     if grammar.free_text:
-        return _Line(verb, (_Word(rest),))
+        return _Line(verb, (_Word(rest),), named=())
     words, rolls = split_rolls(rest)
     if grammar.pairs is ruleset.settings:
         words = [word for word in words if not is_gm_setting(unquoted(word), ruleset.secrecy)]
     label = ""
     if grammar.command.verb in _preset_verbs(ruleset) and words[1:] and not split_pair(words[1]):
         label = _label(ruleset, grammar, folded(unquoted(words[1])))
-    return _Line(verb, tuple(_sorted_words(grammar, words)), bool(rolls), label)
+    sorted_words = tuple(_sorted_words(grammar, words))
+    named = tuple(name for word in sorted_words for name, _ in word.names)
+    is_plain = not (rolls or label or grammar.pairs is ruleset.settings)
+    return _Line(verb, sorted_words, bool(rolls), label, named if is_plain else None)
 
 
 @lru_cache(maxsize=1024)

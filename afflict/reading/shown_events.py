@@ -53,6 +53,8 @@ class EventFilter(Sequence[Event | None]):
             self._secret_runs = sorted(run for mark in marks for run in mark.runs)
         self.own: dict[int, tuple[Event, Event | None]] = {}
         """Of the events shown so far, those with no cause: as they are stored, and as shown."""
+        self.intact = True
+        """Whether each of those is shown as it is, and is about nobody secret."""
 
     def __len__(self) -> int:
         return len(self._entry.events)
@@ -94,6 +96,7 @@ class EventFilter(Sequence[Event | None]):
         shown = self._show(index, event)
         if event.cause is None:
             self.own[index] = event, shown
+            self.intact &= shown is event
         return shown
 
     def _show(self, index: int, event: Any) -> Event | None:
@@ -110,8 +113,10 @@ class EventFilter(Sequence[Event | None]):
                 return None
         if event.rule in self._secrecy.gm_rules:
             return None
+        if shape.plain and not subject.secret:
+            return event if event.cause is None else replace(event, cause=None)
         if shape.special:
-            if self._is_for_others(event):
+            if event.gm_only or self._is_for_others(event):
                 return None
             event = replace(event, **self._gms_own(event))
         for field in shape.texts:
@@ -119,13 +124,15 @@ class EventFilter(Sequence[Event | None]):
             if type(text) is str and "#" in text and self._is_dice_key(field, text, event):
                 event = replace(event, **{field: self._key(text, event)})
         for field in shape.dice:
-            if type(dice := getattr(event, field)) is Dice:
-                event = replace(event, **{field: replace(dice, key=self._key(dice.key, event))})
+            dice = getattr(event, field)
+            if type(dice) is Dice and not self._key(dice.key, event):
+                event = replace(event, **{field: replace(dice, key="")})
         # Withheld events leave no gap, so the addresses in `cause` no longer hold.
         shown: Event | None = event if event.cause is None else replace(event, cause=None)
         if shape.others and (fields := self.concealed_others(event)):
             shown = self._without_others(replace(event, cause=None), fields, shape)
         if subject.secret and shown is not None:
+            self.intact &= event.cause is not None
             return _without_numbers(shown, self._shapes[type(shown)])
         return shown
 
@@ -149,7 +156,7 @@ class EventFilter(Sequence[Event | None]):
         if isinstance(event, Spared) and not self._secrecy.names_declared:
             return self._involves_the_concealed  # Its reason is free text, and may name them.
         seat = event.for_seat()
-        return event.gm_only or (seat is not None and folded(seat) != self._seat)
+        return seat is not None and folded(seat) != self._seat
 
     @cached_property
     def _has_a_concealed_actor(self) -> bool:

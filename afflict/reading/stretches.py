@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from afflict.engine.history.reader import History
 from afflict.events.event import AnyState
-from afflict.events.secrets import Concealment, Tenure
+from afflict.events.secrets import NEWEST_KEPT, Concealment, Tenure
 from afflict.events.wording import folded
 
 IN_SIGHT = Concealment()
@@ -20,7 +20,7 @@ _first = itemgetter(0)
 
 
 def together(one: Concealment, other: Concealment) -> Concealment:
-    if other == IN_SIGHT:
+    if other is IN_SIGHT:
         return one
     afters = [each.effects_after for each in (one, other) if each.effects_after is not None]
     hidden, secret = one.hidden or other.hidden, one.secret or other.secret
@@ -36,7 +36,7 @@ class Stretches:
         self._edges: list[float] = [0, inf]
         """The entries at which any answer may change."""
         self._departed: list[tuple[list[Tenure], Concealment]] = []
-        self._earlier: list[tuple[int, int]] = []
+        self._earlier: list[tuple[int, int, int]] = []
         self.in_play: dict[str, tuple[int, Concealment]] = {}
         """By the name that each was added with: the entry that added them, and what is kept."""
 
@@ -74,14 +74,14 @@ class Stretches:
             self.add(*self._departed.pop())
         low: float = self._departed[-1][0][-1].last + 1 if self._departed else 0
         high = inf
-        for first, last in self._earlier[:]:
+        for first, last, holder in self._earlier[:]:
             if last < number:
                 low = max(low, last + 1)
             elif first > number:
                 high = min(high, first)
             else:
-                self._earlier.remove((first, last))
-                for tenures, kept in self._history.state_at(last).secrets.departed:
+                self._earlier.remove((first, last, holder))
+                for tenures, kept in self._history.state_at(holder).secrets.departed[:-NEWEST_KEPT]:
                     self.add(tenures, kept)
         place = bisect_right(self._edges, number)
         return max(low, self._edges[place - 1]), min(high, self._edges[place])

@@ -102,7 +102,7 @@ class View:
     def name(self, typed: str, state: AnyState | None = None) -> str:
         """How someone's name is spelled: someone in a projected state, or who has ever played."""
         with self.lock:
-            present = self._glimpse(self.head)
+            present = self.glimpse()
             cast, key = state or present, folded(unquoted(tidy(typed)))
             name = cast.names.get(key)
             if name and (state is None or name in cast.characters):
@@ -124,8 +124,11 @@ class View:
                 return self.projection.state(copy_state(self.ruleset, self._writer.state))
             return self.projection.state(self.history.state_at(number))
 
+    def glimpse(self) -> AnyState:
+        """The last state, at no cost for a long log. Read it under `lock`, and keep none of it."""
+        return self._glimpse(self.head)
+
     def _glimpse(self, number: int) -> AnyState:
-        """It may be the writer's own state, so read it under the lock and give out none of it."""
         live = number == self._writer.head
         return self.projection.glimpse(
             self._writer.state if live else self.history.state_at(number)
@@ -134,12 +137,12 @@ class View:
     def status(self) -> Status:
         """When it is, at no cost for a large cast."""
         with self.lock:
-            return status(self._glimpse(self.head))
+            return status(self.glimpse())
 
     def order(self) -> str:
         """The turn order on one line, or nothing outside combat."""
         with self.lock:
-            return order_line(self.ruleset, self._glimpse(self.head))
+            return order_line(self.ruleset, self.glimpse())
 
     def sheets(self, at: At = None) -> dict[str, Any]:
         """The clock and every character's sheet, ready for JSON."""

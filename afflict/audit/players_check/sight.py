@@ -12,7 +12,7 @@ from afflict.events import combat
 from afflict.events.event import About, AnyState, Event, Rolled, character_fields, names_in
 from afflict.events.shared import TimerFired, Waited
 from afflict.reading.projection import UNSEEN
-from afflict.reading.stand_ins import STAND_INS
+from afflict.reading.stand_ins import SOMEONE, STAND_INS
 
 VEILED_RULES = frozenset({UNSEEN_CAUSE.id, UNSEEN_NUMBERS.id})
 
@@ -39,6 +39,13 @@ def start_of(events: Sequence[Event]) -> int | None:
     return events[0].time_ms if events and not keeps_time(events[0]) else None
 
 
+def _is_a_sign(event: Event) -> bool:
+    """Whether an event stands for, or tells of, something concealed."""
+    if isinstance(event, STAND_INS) or event.rule in VEILED_RULES:
+        return True
+    return any(SOMEONE in names_in(event, field) for field in character_fields(type(event)))
+
+
 def _is_a_gain(event: Event) -> bool:
     _, before, after = event.shift() or ("", None, None)
     return type(before) is int and type(after) is int and after > before
@@ -63,7 +70,7 @@ class Sight:
         concealing = not _CONCEALING_WORDS.isdisjoint(words)
         self.anything_hidden |= withheld or concealing
         self._is_open_ended = not _OPEN_ENDED_WORDS.isdisjoint(words)
-        self.has_signs |= concealing or (withheld and bool(events))
+        self.has_signs |= concealing or any(withheld or _is_a_sign(event) for event in events)
 
     def take_undecided(self, event: Event) -> None:
         """An event that is folded as it was shown, which may be without some of its facts."""
@@ -85,7 +92,7 @@ class Sight:
         return self.sees(name) and self._state().characters[name].serial not in self._partly_known
 
     def is_veiled(self, event: Event) -> bool:
-        if isinstance(event, STAND_INS) or event.rule in VEILED_RULES:
+        if _is_a_sign(event):
             return True
         fields = character_fields(type(event))
         return not all(self.sees(name) for each in fields for name in names_in(event, each) if name)
