@@ -24,7 +24,7 @@ class Shape(NamedTuple):
     special: bool
     """Whether all or part of it may be withheld even when it concerns nobody concealed."""
     plain: bool
-    """Whether it is shown as it is when `who` and its cause are in sight."""
+    """Whether it is not special, and has no field that may hold a dice key."""
 
 
 class Shapes(dict[type[Event], Shape]):
@@ -55,7 +55,7 @@ class Shapes(dict[type[Event], Shape]):
             numberless=kind.numberless or not facts,
             only_tells=kind.reduce is Event.reduce,
             special=special,
-            plain=not (others or texts or dice or special),
+            plain=not (texts or dice or special),
         )
         return shape
 

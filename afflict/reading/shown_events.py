@@ -113,8 +113,19 @@ class EventFilter(Sequence[Event | None]):
                 return None
         if event.rule in self._secrecy.gm_rules:
             return None
-        if shape.plain and not subject.secret:
-            return event if event.cause is None else replace(event, cause=None)
+        if not shape.plain and (event := self._without_the_gms_own(event, shape)) is None:
+            return None
+        # Withheld events leave no gap, so the addresses in `cause` no longer hold.
+        shown: Event | None = event if event.cause is None else replace(event, cause=None)
+        if shape.others and (fields := self.concealed_others(event)):
+            shown = self._without_others(replace(event, cause=None), fields, shape)
+        if subject.secret and shown is not None:
+            self.intact &= event.cause is not None
+            return _without_numbers(shown, self._shapes[type(shown)])
+        return shown
+
+    def _without_the_gms_own(self, event: Event, shape: Shape) -> Event | None:
+        """Takes out what is not for this audience, whoever the event is about."""
         if shape.special:
             if event.gm_only or self._is_for_others(event):
                 return None
@@ -127,14 +138,7 @@ class EventFilter(Sequence[Event | None]):
             dice = getattr(event, field)
             if type(dice) is Dice and not self._key(dice.key, event):
                 event = replace(event, **{field: replace(dice, key="")})
-        # Withheld events leave no gap, so the addresses in `cause` no longer hold.
-        shown: Event | None = event if event.cause is None else replace(event, cause=None)
-        if shape.others and (fields := self.concealed_others(event)):
-            shown = self._without_others(replace(event, cause=None), fields, shape)
-        if subject.secret and shown is not None:
-            self.intact &= event.cause is not None
-            return _without_numbers(shown, self._shapes[type(shown)])
-        return shown
+        return event
 
     def _gms_own(self, event: Event) -> dict[str, Any]:
         """The changes that take out of an event what only the GM sees."""

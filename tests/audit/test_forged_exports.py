@@ -1,7 +1,7 @@
 """A GM edits the players' export by hand, in a game that withholds something."""
 
 import pytest
-from test_players_check import first, forged_by_hand, lines_of, saved
+from player_exports import first, forged_by_hand, lines_of, saved
 
 from afflict import play_script
 from afflict.audit.players_check import check_view
@@ -46,7 +46,7 @@ def rolling(**fields):
         (5, changing("stack_added", dice=9)),
         (5, changing("timer_set", due_ms=1)),
         (5, dropping("stack_added")),
-        (6, changing("stack_kept", after=3)),
+        (6, changing("stack_kept", after=1)),
         (6, changing("waited", passed_ms=7000)),
         (6, dropping("contest")),
         (7, rolling(key="")),

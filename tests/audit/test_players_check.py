@@ -1,4 +1,3 @@
-import io
 import json
 import random
 import re
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from forgery import COMMAND, EVENTS, forge, key, overwrite, rehash, sql, stored
+from player_exports import first, forged_by_hand, lines_of, saved
 
 from afflict import Campaign, Refused, play_script
 from afflict.amend import amend
@@ -55,18 +55,6 @@ def independent_check():
     return namespace["check"]
 
 
-def lines_of(log, **audience):
-    out = io.StringIO()
-    with Campaign.open(log, read_only=True) as campaign:
-        export(campaign.view(player=True, **audience), "jsonl", out)
-    return [json.loads(line) for line in out.getvalue().splitlines()]
-
-
-def saved(path, lines):
-    path.write_text("".join(f"{json.dumps(line)}\n" for line in lines), encoding="utf-8")
-    return path
-
-
 def exported(log, name="players.jsonl"):
     return saved(log.with_name(name), lines_of(log))
 
@@ -86,16 +74,6 @@ def cheat(log, number, change):
         record[FOLLOWS] = b64encode(link).decode()
         overwrite(log, later, record)
         rehash(log)
-
-
-def forged_by_hand(lines, number, change):
-    change(lines[number])
-    lines[number]["checksum"] = checksum(lines[number], lines[number]["events"])
-    return lines
-
-
-def first(events, tag):
-    return next(each for each in events if (each[0] if type(each) is list else each["type"]) == tag)
 
 
 def fault_in(path, **options):

@@ -10,7 +10,7 @@ from afflict.engine.secrecy import Secrecy, is_shared
 from afflict.engine.secrets import UNSEEN_CAUSE, UNSEEN_NUMBERS
 from afflict.events import combat
 from afflict.events.event import About, AnyState, Event, Rolled, character_fields, names_in
-from afflict.events.shared import TimerFired, Waited
+from afflict.events.shared import Added, TimerFired, Waited
 from afflict.reading.projection import UNSEEN
 from afflict.reading.stand_ins import SOMEONE, STAND_INS
 
@@ -94,6 +94,8 @@ class Sight:
     def is_veiled(self, event: Event) -> bool:
         if _is_a_sign(event):
             return True
+        if isinstance(event, Added):
+            return bool(event.traits.get("secret"))
         fields = character_fields(type(event))
         return not all(self.sees(name) for each in fields for name in names_in(event, each) if name)
 
