@@ -82,6 +82,7 @@ class Asked:
             roll=self._roll(),
             given=tuple(map(str, command.throws[:-1])) if is_gm else (),
             draft=command.draft if is_gm else "",
+            sent_by=command.asker.seat if is_gm else None,
         )
 
     def _roll(self) -> Roll | None:

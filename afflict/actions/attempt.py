@@ -69,7 +69,7 @@ class Attempt:
         if asker.has_gm_powers and self._folder:
             from afflict.house_rules import with_rule_file
 
-            line = with_rule_file(line, ruleset, self._folder)
+            line = with_rule_file(line, ruleset, self._folder, self._campaign)
         if asker.audience.is_gm:
             return language.parse(line, state, short=short)
         view = self._campaign.view_for(asker.audience)

@@ -54,7 +54,7 @@ class Amend(Action):
 
         campaign, command = context.campaign, self.command
         if command and context.folder:
-            command = with_rule_file(command, campaign.ruleset, context.folder)
+            command = with_rule_file(command, campaign.ruleset, context.folder, campaign)
         amendment = amend(
             campaign,
             self.entry,

@@ -91,6 +91,8 @@ class Question(Frozen):
     conflicts: "tuple[Conflict, ...]" = ()
     given: tuple[str, ...] = ()
     """The command's earlier rolls, as typed."""
+    sent_by: str | None = None
+    """For the GM: the seat whose command it is, if any."""
     draft: str = ""
     """After `back`: what was taken back."""
     remarks: tuple[Line, ...] = ()

@@ -100,7 +100,8 @@ class Sight:
         return not all(self.sees(name) for each in fields for name in names_in(event, each) if name)
 
     def may_depend_on_the_hidden(self, event: Event) -> bool:
-        if isinstance(event, About) and event.who and not self.knows_fully(event.who):
+        who = event.who if isinstance(event, About) and not isinstance(event, Added) else ""
+        if who and not self.knows_fully(who):
             return True
         return self._may_be_retimed(event) or self.is_veiled(event)
 
