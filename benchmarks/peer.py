@@ -12,22 +12,20 @@ from uuid import UUID
 from eventsourcing.application import Application
 from eventsourcing.persistence import Mapper, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
 from afflict.engine.history.fold import fold
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.codec import encode_entry
-from afflict.events.entry import Entry
+from afflict.events.codec import encode
+from afflict.events.entry import Entry, EntryOf
 from afflict.events.event import AnyState
 
 RECORDERS = (SQLiteApplicationRecorder, SQLiteAggregateRecorder)
 """Its default, and one that gives up its feed of notifications for speed."""
 
 _CAMPAIGN_ID = UUID(int=1)
-
-
-def without_chain(entry: Entry) -> Entry:
-    return replace(entry, format=1, follows=b"", salt=b"", hash="")
+_FIELDS = EntryOf.__struct_fields__.index("follows")
+"""The later ones belong to afflict's chains."""
 
 
 class Peer:
@@ -39,7 +37,7 @@ class Peer:
 
         class EntryMapper(Mapper[UUID]):
             def to_stored_event(self, domain_event: Any) -> StoredEvent:
-                body = encode_entry(domain_event)
+                body = encode(astuple(domain_event)[:_FIELDS])
                 return StoredEvent(_CAMPAIGN_ID, domain_event.number, "entry", body)
 
             def to_domain_event(self, stored_event: StoredEvent) -> Any:

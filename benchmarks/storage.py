@@ -17,7 +17,7 @@ from afflict.events.store.log import Log
 from benchmarks.campaigns import Campaigns
 from benchmarks.games import GAMES
 from benchmarks.measuring import Job, Row, Trial, agree, interleaved, speed_row, timed
-from benchmarks.peer import RECORDERS, Peer, without_chain
+from benchmarks.peer import RECORDERS, Peer
 
 ENTRIES = 20_000
 ROUNDS = 5
@@ -37,11 +37,10 @@ class Contest:
             self._entries = list(campaign.entries())
             self._final_state = campaign.view().state()
             self._peers = [partial(Peer, campaign.ruleset, each) for each in RECORDERS]
-        self._their_entries = list(map(without_chain, self._entries))
         self._their_logs = [self._new_path() for _ in self._peers]
         for open_peer, path in zip(self._peers, self._their_logs, strict=True):
             with closing(open_peer(path)) as peer:
-                peer.save(self._their_entries)
+                peer.save(self._entries)
         self._without_snapshots = logs.copy(self._our_log)
         with closing(sqlite3.connect(self._without_snapshots)) as connection, connection:
             connection.execute("DELETE FROM snapshots")
@@ -69,7 +68,7 @@ class Contest:
 
         def they_append(open_peer: OpenPeer) -> float:
             with closing(open_peer(self._new_path())) as peer:
-                return timed(lambda: peer.save(self._their_entries))
+                return timed(lambda: peer.save(self._entries))
 
         others = (partial(they_append, each) for each in self._peers)
         ours, *theirs = interleaved(we_append, *others, rounds=ROUNDS)
@@ -101,7 +100,7 @@ class Contest:
         return lambda: timed(next(jobs))
 
     def _their_commits(self, peer: Peer) -> Trial:
-        jobs = (partial(peer.save, [entry]) for entry in self._their_entries)
+        jobs = (partial(peer.save, [entry]) for entry in self._entries)
         return lambda: timed(next(jobs))
 
     def _empty_log(self) -> Log:

@@ -6,7 +6,6 @@ who is still at work for that of one who crashed.
 """
 
 import os
-import shutil
 import sqlite3
 import stat
 from collections.abc import Callable
@@ -145,6 +144,7 @@ class LogFile(Database):
 
     def _read_from_copy(self, ending: str) -> None:
         """Read the file together with its side file, leaving both as they are and neither held."""
+        from shutil import copyfile
         from tempfile import TemporaryDirectory
 
         self._watched = [self.path, self._side(ending)]
@@ -155,7 +155,7 @@ class LogFile(Database):
                 for original, copy in zip(self._watched, copies, strict=True):
                     copy.unlink(missing_ok=True)
                     with suppress(FileNotFoundError):
-                        shutil.copyfile(original, copy)
+                        copyfile(original, copy)
             with closing(connect(copies[0], "rw")) as merged:
                 merged.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE")
                 check_format(merged, self.name, copies[0].stat().st_size)
