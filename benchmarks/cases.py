@@ -10,6 +10,8 @@ from benchmarks.measuring import Row, cost_row
 GM, PLAYERS, SEAT = EVERYONE = "GM", "players", "seat"
 OPTIONS = {GM: (), PLAYERS: ("--player",), SEAT: ("--seat", campaigns.SEAT)}
 GOAL = 1.5
+LINEAR = 12
+"""The most that ten times the entries may cost, for work that reads them all."""
 
 
 class Case(NamedTuple):

@@ -1,7 +1,4 @@
-"""The subcommands that read a whole log, as whole processes: their CPU time and peak memory.
-
-The routes that do so (`export`, `verify` and `backup`) call the same functions.
-"""
+"""The subcommands that read a whole log, as whole processes: their CPU time and peak memory."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +6,7 @@ from itertools import cycle
 from typing import NamedTuple
 
 from benchmarks.campaigns import SIZES, Campaigns
-from benchmarks.cases import EVERYONE, GM, GOAL, OPTIONS
+from benchmarks.cases import EVERYONE, GM, GOAL, LINEAR, OPTIONS
 from benchmarks.games import GAMES
 from benchmarks.measuring import Row, Usage, cost_row, run_afflict
 
@@ -63,7 +60,7 @@ def _rows(logs: Campaigns, ruleset: str, name: str, work: Work) -> Iterator[Row]
     others = [Run(LARGE, audience) for audience in work.audiences if audience != GM]
     found = _usages(logs, ruleset, work, [*others, large, tidy, medium])
     seconds, name = found[large].cpu_s, f"`{name}` ({ruleset})"
-    yield cost_row(f"{name}: {GROWTH}× the entries", seconds, found[medium].cpu_s, GROWTH * 1.2)
+    yield cost_row(f"{name}: {GROWTH}× the entries", seconds, found[medium].cpu_s, LINEAR)
     more, less = found[large].megabytes, found[medium].megabytes
     sizes = f"{more:.0f} MB", f"{less:.0f} MB"
     yield Row(f"{name}: memory for {GROWTH}× the entries", *sizes, more / less, at_most=GOAL)

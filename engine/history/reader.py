@@ -20,7 +20,7 @@ from afflict.events.store.bodies import LONG_ENTRY_BYTES
 from afflict.events.store.branches import MAIN, Branches
 from afflict.events.store.log import Log
 
-STATE_VERSION = 3
+STATE_VERSION = 4
 """Raise it when `State` or a shared reducer changes, so that older snapshots are passed over."""
 RESTORE_BYTES = 3_000
 """Following an undo back takes about as long as folding this much of the log."""
