@@ -88,7 +88,7 @@ class Language(Grammars):
         typed = tidy(word).lower()
         if not typed:
             return line
-        if typed == "n" and rest[:1].isdigit():
+        if typed == "n" and (rest[:1].isdigit() or rest.lower().split()[:1] == ["up"]):
             return f"next {rest}"
         verbs = [*self.commands, HIT, "expect", *other_verbs]
         verb = _SHORTEST.get(typed) or only_beginning("command", typed, verbs) or word

@@ -72,7 +72,9 @@ class CoatingRolled(Rolled, tag="coating_rolled"):
         extras = "".join(f" {extra:+}" for extra in (self.bonus, self.modifier) if extra)
         result = f"{'succeeds' if self.margin >= 0 else 'fails'} by {abs(self.margin)}"
         shows = "is called as" if self.dice.called else "shows"
-        notes = ["hindered"] * self.hindered + ["a slowing major action"] * self.in_combat
+        notes = ["hindered"] if self.hindered else []
+        if self.in_combat:
+            notes.append("a slowing major action")
         return (
             f"{self.who} tries to coat the {self.item}: d{self.dice.sides} {shows} "
             f"{target - self.margin} against TN {target} (INT {self.intellect}{extras}), and "

@@ -83,7 +83,8 @@ def deliver(
     for type_, offered in poison.items():
         resistances = multipliers(target, type_, biter, table.settings)
         points, steps = offered or 0, []
-        for name, percent in [("armor", table.settings.armor)] * halved + resistances:
+        armor = [("armor", table.settings.armor)] if halved else []
+        for name, percent in armor + resistances:
             points = points * percent // 100
             if points > _MOST_POINTS:
                 raise LimitExceeded(f"{target.name}'s weaknesses multiply the poison past counting")

@@ -66,6 +66,7 @@ def test_a_group_loses_what_only_some_of_it_have(game):
     ("short", "whole"),
     [
         ("unmark j bl", "unmark John blessed"),
+        ("n up", "next up"),
         ("mark m bl", "mark Mira bl"),
         ("mark m shaken until=e:j", "mark Mira shaken until=end:John"),
         ("drop m ro", "drop Mira rope"),

@@ -18,7 +18,7 @@ from afflict.terminal.console.sitting import Sitting
 from afflict.terminal.console.subcommands import Subcommands
 from afflict.terminal.output import complain, is_closed_pipe, print_lines
 
-_LEAVING = ("quit", "exit")
+_LEAVING = ("quit", "q", "exit")
 _NOTHING_ASKED = (
     "no roll is being asked for, so this was not used; `dice manual` has the console ask for "
     "dice, and `undo` takes back the last command"
