@@ -1,6 +1,7 @@
 """What an audience may see. Every output is worded from projected entries and states."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import structs
 
@@ -9,7 +10,7 @@ from afflict.engine.history.fold import copy_state
 from afflict.engine.history.reader import History
 from afflict.engine.language.refusals import Refused, RequestConflict, RollNeeded, StaleHead
 from afflict.engine.secrets import KeptSecret
-from afflict.events.entry import Entry, published
+from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError, LogError
 from afflict.events.event import AnyState, Event
 from afflict.events.state import CharacterT
@@ -36,6 +37,10 @@ class Projection:
 
     def entry(self, entry: Entry) -> Entry:
         return entry
+
+    def heading(self, entry: Entry) -> Entry:
+        """As `entry`, without the events, which is quicker."""
+        return structs.replace(entry, events=())
 
     def events(self, entry: Entry) -> Sequence[Event | None]:
         """An entry's events at their stored indexes, with None for each that is withheld."""
@@ -97,6 +102,7 @@ class _PlayersProjection(Projection):
         self._concealed = Concealed(history, head, present, seat, ends)
         self._others = others
         self._elsewhere: dict[str, Projection] = {}
+        self._labels = {MAIN: MAIN}
 
     def _filter(self, entry: Entry) -> EventFilter:
         branch, secrecy = self._concealed, self._ruleset.secrecy
@@ -108,7 +114,7 @@ class _PlayersProjection(Projection):
         """An entry's number means something only on a branch that has the entry."""
         history, name = self._history, entry.branch
         ours = name == history.branch.name
-        if entry.number <= self._head and (ours or history.writer_of(entry.number).name == name):
+        if entry.number <= (self._head if ours else self._last_shared.get(name, 0)):
             return self
         if ours and entry.number > history.head == self._head:
             return self
@@ -117,14 +123,40 @@ class _PlayersProjection(Projection):
             self._elsewhere[name] = projection_for(audience, other, history, *self._others)
         return self._elsewhere[name]
 
+    @cached_property
+    def _last_shared(self) -> dict[str, int]:
+        """For each branch that wrote some of these entries, the last that it wrote."""
+        shared, last = {}, self._head
+        while last:
+            branch = self._history.writer_of(last)
+            shared[branch.name], last = last, branch.at
+        return shared
+
     def entry(self, entry: Entry) -> Entry:
         if (projection := self._of_branch(entry)) is not self:
             return projection.entry(entry)
         events = self._filter(entry)
         shown = changed(entry.events, events.show)
-        command = shown_command(self._ruleset, entry, shown, events)
+        return self._published(entry, shown_command(self._ruleset, entry, shown, events), shown)
+
+    def heading(self, entry: Entry) -> Entry:
+        if (projection := self._of_branch(entry)) is not self:
+            return projection.heading(entry)
+        # Unless it has typed dice, a command is worded from its own events, if any is seen.
+        if " rolls " not in entry.command:
+            events = self._filter(entry)
+            own = [events.show(*each) for each in enumerate(entry.events) if each[1].cause is None]
+            if shown := [event for event in own if event is not None]:
+                return self._published(entry, shown_command(self._ruleset, entry, shown, events))
+        return structs.replace(self.entry(entry), events=())
+
+    def _published(self, entry: Entry, command: str, shown: Sequence[Event] = ()) -> Entry:
+        """Its hash is the public one, since the stored one would confirm a guess at a secret."""
         return structs.replace(
-            published(entry),
+            entry,
+            hash=entry.public_hash,
+            follows=b"",
+            salt=b"",
             branch=self.branch(entry.branch),
             command=command,
             author="" if command == UNSEEN else entry.author,
@@ -152,7 +184,9 @@ class _PlayersProjection(Projection):
         return StateFilter(self._ruleset, self._concealed, state, within).character(who)
 
     def branch(self, name: str) -> str:
-        return name if name == MAIN else branch_label(self._history.branches[name])
+        if name not in self._labels:
+            self._labels[name] = branch_label(self._history.branches[name])
+        return self._labels[name]
 
     def branch_named(self, shown: str) -> str:
         names = (each.name for each in self._history.branches)

@@ -212,17 +212,22 @@ class EventFilter(Sequence[Event | None]):
         if not event.who:
             return key
         target = key.rpartition("#")[0].partition(" ")[2]
-        branch = self.concealed.branch
-        keyed_as = branch.dice_names
-        seen = (event.who, *self._targets)
-        names = {folded(each) for name in seen for each in (name, keyed_as.get(name, name))}
-        first = target.partition(" ")[0]
-        if branch.left_in_sight(first) and branch.left_in_sight(event.who):
-            # Someone who was renamed and then left has no sheet to say what their dice were called.
-            names |= set() if self._involves_the_concealed else {first}
-        if self._secrecy.names_declared:
-            return key if any(f"{target} ".startswith(f"{name} ") for name in names) else ""
-        return key if target in names else ""
+        if self._is_keyed_on(target, event.who):
+            return key
+        if any(self._is_keyed_on(target, name) for name in self._targets):
+            return key
+        # Someone who was renamed and then left has no sheet to say what their dice were called.
+        have_left = map(self.concealed.branch.left_in_sight, (target.partition(" ")[0], event.who))
+        is_known = self._secrecy.names_declared and all(have_left)
+        return key if is_known and not self._involves_the_concealed else ""
+
+    def _is_keyed_on(self, target: str, name: str) -> bool:
+        """`target` is a character's name, which a built-in ruleset may follow with more words."""
+        for each in (name, self.concealed.branch.dice_names.get(name, name)):
+            start = folded(each)
+            if target == start or (self._secrecy.names_declared and target.startswith(f"{start} ")):
+                return True
+        return False
 
     @cached_property
     def _targets(self) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 from twins import Twins
 from web.serving import Server
 
@@ -88,6 +89,15 @@ def test_twins_look_the_same(run, tmp_path, ruleset, seed, options):
         answered += first[0] == 0
     assert answered > 25
     assert read(run, "log F", "0.afflict") != read(run, "log F", "1.afflict")
+
+
+@pytest.mark.parametrize("ruleset", KEYS)
+def test_a_heading_is_its_entry_without_the_events(tmp_path, ruleset):
+    play_twins(ruleset, 4, tmp_path)
+    with Campaign.open(tmp_path / "0.afflict") as game:
+        shown = game.view(seat="Ann").projection
+        for entry in game.entries():
+            assert shown.heading(entry) == replace(shown.entry(entry), events=())
 
 
 def test_twins_look_the_same_over_http(tmp_path):
