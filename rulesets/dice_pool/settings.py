@@ -46,28 +46,28 @@ DISTANCE = Metres(signed=False)
 class Settings(BaseSettings, kw_only=True):
     effects: ClassVar[Mapping[str, Any]]
     round_length: Time = 6000
-    """How long a round lasts. The book gives no length."""
+    """A round lasts this long. The book gives no length."""
     die_sides: Annotated[int, Number(2, 1000)] = 6
-    """The faces of each die in a contest."""
+    """Each die in a contest has this many sides."""
     ties: Annotated[str, Choice("winner of ties", "defender", "attacker")] = "defender"
-    """Who wins a pair of equal dice."""
+    """This side wins a pair of equal dice."""
     reach: Annotated[int, DISTANCE] = 1000
-    """How far a fire spreads and electricity arcs, in metres."""
+    """A fire spreads and electricity arcs this many metres."""
     acid_rounds: Positive = 5
-    """The rounds that acid takes to destroy an item."""
+    """Acid takes this many rounds to destroy an item."""
     burn_rounds: Positive = 2
-    """The ticks of fire that destroy an item."""
+    """This many ticks of fire destroy an item."""
     fire_damage: Positive = 1
-    """What a tick of fire does to its bearer, and to each neighbour."""
+    """A tick of fire does this damage to its bearer, and to each neighbour."""
     fire_ignites: Yes = False
-    """Whether a fire lights its neighbours' flammable items."""
+    """With yes, a fire lights its neighbours' flammable items."""
     disease_interval: Time = DAY_MS
-    """The time between an infection's rolls."""
+    """An infection is rolled this often."""
     disease_loss: Positive = 1
-    """The maximum hit points lost to an infection's roll with any success."""
+    """An infection's roll with any success costs this many maximum hit points."""
     freeze_cost: Count = 1
-    """The actions that each stack of freezing takes away."""
+    """Each stack of freezing takes away this many actions."""
     lost_actions: Annotated[tuple[str, ...], ListOf(ACTION_KIND)] = ACTION_KINDS
-    """The order in which freezing takes actions away."""
+    """Freezing takes actions in this order, and never a kind that is left out."""
     initiative_penalty: Count = 1
-    """The initiative dice lost to any number of freezes."""
+    """Any number of freezes cost this many initiative dice."""

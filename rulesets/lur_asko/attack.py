@@ -43,7 +43,7 @@ class Struck(About, tag="struck"):
 
 
 class Hit(Command):
-    """An attack that carries venom, a coated weapon, or both. `halved`: armor halved its damage."""
+    """Attack with venom, a coated weapon, or both. Add `halved` if armor halved the damage."""
 
     examples = ("hit Kesh A40/B20 by=Adder damage=3", "hit Troll by=D'Arcy with=dagger halved")
     spelled_out_by = ("with",)

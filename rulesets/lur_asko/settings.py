@@ -83,21 +83,21 @@ Share = Annotated[int, Percent()]
 
 class Settings(BaseSettings, kw_only=True):
     round_length: Time = 5000
-    """How long a round lasts."""
+    """A round lasts this long."""
     half_life: Annotated[dict[str, int], Duration(), Rows(TYPE)] = field(
         default_factory=lambda: {"A": MINUTE_MS, "B": 30 * MINUTE_MS, "C": DAY_MS}
     )
-    """The time in which a pool of each type halves."""
+    """A pool of each type halves in this time."""
     cap: Annotated[int, Number(1, 1000)] = 10
-    """The most points of a type, in injury factors."""
+    """A pool holds at most this many injury factors."""
     species: Annotated[dict[str, int], Percent(), Rows(SPECIES)] = field(
         default_factory=lambda: {"anthrosaur": 50, "dryad": 50}
     )
-    """The share of any poison that a species takes."""
+    """A species takes this share of any poison. You may add others."""
     own_venom: Share = 50
-    """The share that a venomous creature takes of its own species' venom."""
+    """A venomous creature takes this share of its own species' venom."""
     armor: Share = 50
-    """The share of poison that gets through when armor halves the damage."""
+    """This share of poison gets through when armor halves the damage."""
     statuses: Annotated[
         dict[str, tuple[str, ...]], ListOf(Label("STATUS", caseless=True)), Rows(_DegreeRow())
     ] = field(
@@ -108,24 +108,24 @@ class Settings(BaseSettings, kw_only=True):
             "A.4": ("stunned", "paralyzed", "breathless"),
         }
     )
-    """What each degree of a type brings, up to the next row. The book gives only Type A's."""
+    """A degree brings these statuses, up to the next row. The book gives only Type A's."""
     spoils_at: Annotated[dict[str, int], Number(1), Rows(TYPE)] = field(
         default_factory=lambda: {"B": 3, "C": 1}
     )
-    """The degree of each type that taints a carcass."""
+    """This degree of a type taints a carcass."""
     price: Count = 50
-    """The coins that a container costs."""
+    """A container costs this many coins."""
     coat_amount: Positive = 10
-    """The points that a coating holds, for someone with no coat_amount of their own."""
+    """A coating holds this many points, unless the poisoner has their own coat_amount."""
     coat_die: Die = 20
-    """The die for coating a melee or thrown weapon."""
+    """This die is rolled to coat a melee or thrown weapon."""
     ammunition_die: Die = 12
-    """The die for coating an arrow or a bolt."""
+    """This die is rolled to coat an arrow or a bolt."""
     keep_margin: Count = 5
     """Succeeding by this much keeps the container."""
     mishap_margin: Positive = 10
     """Failing by this much, without proficiency, poisons the poisoner."""
     mishap_points: Count = 10
-    """The points that such a mishap delivers."""
+    """Such a mishap delivers this many points."""
     coating_lasts: Time = 12 * HOUR_MS
-    """The time after which a coating wears off."""
+    """A coating wears off after this long."""

@@ -48,33 +48,33 @@ class Creature(Carrier[Weapon], kw_only=True):
     """The book calls one trait INT, so no annotation here can say `int`."""
 
     injury_factor: Positive = 1
-    """The points of a type that make one degree."""
+    """This many points of a type make one degree."""
     species: Annotated[str | None, OrNone(SPECIES)] = None
     """It decides their resistance, and whose venom is their own."""
     organic: Yes = True
     """The non-organic are immune."""
     venomous: Yes = False
-    """Whether they resist their own species' venom."""
+    """The venomous resist their own species' venom."""
     edible: Annotated[str | None, OrNone(Choice("edibility", *EDIBILITY))] = None
-    """For an animal: how fit its carcass is to eat."""
+    """This says how fit an animal's carcass is to eat."""
     breath: Annotated[_Whole | None, OrNone(Duration())] = None
-    """How long they survive being breathless. Without it, the GM rules."""
+    """They survive being breathless for this long. Without it, the GM rules."""
     int: Annotated[_Whole | None, OrNone(Number())] = None
-    """Their INT, the base of the target number for coating."""
+    """Their INT is the base of the target number for coating."""
     proficient: Yes = False
-    """Whether they can mix types, and are safe from mishaps, when coating."""
+    """The proficient can mix types when coating, and are safe from mishaps."""
     coat_bonus: Modifier = 0
-    """Added to the target number for coating."""
+    """This is added to the target number for coating."""
     coat_amount: Annotated[_Whole | None, OrNone(Number(1))] = None
-    """The most points that they can put on a weapon, if not the setting's."""
+    """They can put this many points on a weapon, whatever the setting says."""
     coins: Count = 0
-    """What they have to buy poison with."""
+    """They buy poison with these."""
     damage: Annotated[_Whole, Number(0, 10**15)] = 0
-    """The total of `damage=` in the hits on them. No rule reads it."""
+    """This adds up the `damage=` of the hits on them. No rule reads it."""
     containers: _PerType = field(default_factory=_none_of_each)
-    """How many containers of a type they carry."""
+    """They carry this many containers of a type."""
     points: _PerType = field(default_factory=_none_of_each)
-    """The points in the pool of a type."""
+    """Their pool of a type holds this many points."""
     degree: _Degrees = field(default_factory=_none_of_each)
     """The degrees in effect. In combat they lag behind the points."""
     lag_causes: dict[str, Ref | None] = {}
