@@ -1,6 +1,6 @@
 """Freeze a log of a ruleset as this version writes it: `python replays/frozen/freeze.py RULESET`.
 
-A frozen log is never made again. When a ruleset's version is raised, add a new one beside it.
+A frozen log is never made again. When a version or the format is raised, add a new one beside it.
 """
 
 import json
@@ -14,13 +14,14 @@ from afflict import Campaign, play_script
 from afflict.amend import amend
 from afflict.branching import branch, switch
 from afflict.engine.ruleset import AnyRuleset
-from afflict.events.entry import EntryOf
+from afflict.events.entry import FORMAT, EntryOf
 from afflict.events.store.branches import Branch, Switch
 from afflict.rulesets import find_ruleset
 
 FOLDER = Path(__file__).parent
 
 _INSERTED = {
+    "d20": (12, "expose Dara malice"),
     "dice-pool": (17, "hit Ila poison 2"),
     "lur-asko": (12, "coat D'Arcy arrow A1 rolls 11"),
 }
@@ -28,7 +29,8 @@ _INSERTED = {
 
 def play(name: str, path: Path) -> None:
     """Every event, an undo and a redo, a request id, an amended branch, a plain one, a switch."""
-    script = (FOLDER / f"{name}.encounter").read_text(encoding="utf-8")
+    parts = (FOLDER / f"{part}.encounter" for part in (name, "table"))
+    script = "".join(part.read_text(encoding="utf-8") for part in parts)
     with play_script(script, path, author="GM") as campaign:
         campaign.submit("dice auto", request_id="last-orders", author="bot")
         entry, command = _INSERTED[name]
@@ -62,9 +64,13 @@ def stored_shapes(ruleset: AnyRuleset) -> dict[str, list[str]]:
     return {tag: _shape(msgspec.inspect.type_info(kind)) for tag, kind in kinds.items()}
 
 
+def current_log(ruleset: AnyRuleset) -> Path:
+    return FOLDER / f"{ruleset.name}-{ruleset.version}-format-{FORMAT}.afflict"
+
+
 def freeze(name: str) -> None:
     ruleset = find_ruleset(name)
-    path = FOLDER / f"{name}-{ruleset.version}.afflict"
+    path = current_log(ruleset)
     play(name, path)
     branches = {}
     with Campaign.open(path, read_only=True) as campaign:
@@ -73,7 +79,7 @@ def freeze(name: str) -> None:
         with Campaign.open(path, branch=each, read_only=True) as campaign:
             sheets = campaign.sheets()
             branches[each] = {
-                "hash": campaign.history.entry(campaign.head).hash,
+                "hash": campaign.history.entry(campaign.head).public_hash,
                 "time": sheets["time"],
                 "characters": sheets["characters"],
             }

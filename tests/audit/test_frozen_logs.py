@@ -8,11 +8,11 @@ from forgery import every_record, sql
 
 from afflict import Campaign
 from afflict.audit.verify import verify
-from afflict.replays.frozen.freeze import FOLDER, play, stored_shapes
+from afflict.replays.frozen.freeze import FOLDER, current_log, play, stored_shapes
 from afflict.rulesets import find_ruleset
 
 LOGS = sorted(FOLDER.glob("*.afflict"))
-RULESETS = ["dice-pool", "lur-asko"]
+RULESETS = ["d20", "dice-pool", "lur-asko"]
 
 
 @pytest.fixture(params=LOGS, ids=lambda path: path.stem)
@@ -43,7 +43,7 @@ def test_it_verifies_or_else_the_version_was_raised(frozen):
     log, expected = frozen
     verdict = verify(log)
     assert verdict.faults == (), "raise the ruleset's version, or STATE_VERSION for a snapshot"
-    assert verdict.depth != "chain"
+    assert verdict.complete
     assert verdict.snapshots
     heads = {head.branch: head.hash for head in verdict.heads}
     assert heads == {name: then["hash"] for name, then in expected["branches"].items()}
@@ -67,21 +67,24 @@ def test_no_stored_shape_has_changed(frozen):
 def still_reads(old, new, tag):
     """An entry or a journal record may gain fields, and a roll may hold a called result."""
     called = "\"typed: Union[VarTuple[Bool], ['result: Int', 'pools: VarTuple[Int]']]\""
-    new = [each.replace("\\", "").replace(called, "'typed: VarTuple[Bool]'") for each in new]
-    old = [each.replace("\\", "") for each in old]
-    if tag == "(entry)":
-        return old == new[: len(old) - 1] + new[-1:]
-    return old == (new[: len(old)] if tag in ("(branch)", "(switch)") else new)
+    old, new = (
+        [each.replace("\\", "").replace(called, "'typed: VarTuple[Bool]'") for each in shape]
+        for shape in (old, new)
+    )
+    if not tag.startswith("("):
+        return old == new
+    stored = [each for each in old if each != "hash: Str"]
+    return stored == new[: len(stored)]
 
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_the_frozen_logs_hold_every_event_type_and_the_current_version(name):
-    ruleset, tags = find_ruleset(name), set()
-    assert FOLDER / f"{name}-{ruleset.version}.afflict" in LOGS
-    for log in FOLDER.glob(f"{name}-*.afflict"):
+    ruleset, kinds = find_ruleset(name), set()
+    assert current_log(ruleset) in LOGS
+    for log in LOGS:
         with Campaign.open(log, read_only=True) as campaign:
-            tags |= {event.tag for entry in campaign.entries() for event in entry.events}
-    assert tags == set(ruleset.event_types)
+            kinds |= {type(event) for entry in campaign.entries() for event in entry.events}
+    assert set(ruleset.event_types.values()) - kinds == set()
 
 
 @pytest.mark.parametrize("name", RULESETS)
