@@ -18,9 +18,9 @@ MAXIMUM = Rule("hp.maximum", "Hit points are held to their maximum.", Source.RUL
 
 class Mortal(Character, kw_only=True):
     hp: Count = 0
-    """Hit points. At 0 they are down."""
+    """They have this many hit points, and are down at 0."""
     max_hp: Count = 0
-    """The most that healing can bring them to. By default, the hp that they were added with."""
+    """Healing stops here. By default it is the hp that they were added with."""
     down: bool = False
 
 

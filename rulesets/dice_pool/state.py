@@ -82,13 +82,13 @@ class Fighter(Mortal, Carrier[Gear], kw_only=True):
     defense: Annotated[
         dict[str, int | None], OrNone(Number(0, limits.POOL_DICE)), Rows(EFFECT_NAME, "default")
     ] = {}
-    """Defense dice: against one type of attack, or with no type, against all the others."""
+    """They roll these dice against one type of attack, or with no type, against the rest."""
     at: Annotated[Position | None, OrNone(PLACE)] = None
-    """Where they stand, in metres."""
+    """They stand here, in metres."""
     actions: Annotated[dict[str, int], Number(0, 1000), Rows(ACTION_KIND)] = field(
         default_factory=lambda: dict.fromkeys(ACTION_KINDS, 1)
     )
-    """How many actions of a kind they have, before any freezing."""
+    """They have this many actions of a kind, before any freezing."""
     items: dict[str, Gear] = {}
     fates: dict[str, str] = {}
     stacks: dict[int, Stack] = {}
