@@ -28,16 +28,16 @@ OVERRIDE = Rule("override", "The GM may set any trait.", Source.GM)
 BENCH = Rule("bench", "The benched are out of reach, and what they suffer goes on.", Source.TABLE)
 
 SHARED_TRAITS = {
-    "hidden": Shared(YES_NO, "Kept out of the players' view."),
+    "hidden": Shared(YES_NO, "The players do not see them at all."),
     "secret": Shared(YES_NO, "The players see them, but none of their numbers or dice."),
     "group": Shared(ListOf(Label("GROUP")), "A group's name stands for all of its members."),
     "attack": Shared(
         OrNone(Words()),
-        "One of their own attacks: what would follow the targets.",
+        "This is their own attack, as it would follow the targets.",
         Rows(Label("NAME", caseless=True)),
     ),
     "dice_as": Shared(
-        Label("NAME", caseless=True), "The name that their seeded dice go by, if not their own."
+        Label("NAME", caseless=True), "Their seeded dice go by this name. It is filled in for you."
     ),
 }
 

@@ -102,13 +102,13 @@ class BaseSettings(msgspec.Struct, kw_only=True):
     """A ruleset's numbers and tables. Its subclass gives the book's as defaults."""
 
     round_length: Time = 6000
-    """How long a round of combat lasts."""
+    """A round lasts this long."""
     dawn: Annotated[int, CLOCK_TIME] = 6 * HOUR_MS
-    """The time of day that `dawn` stands for."""
+    """`dawn` stands for this time of day."""
     dusk: Annotated[int, CLOCK_TIME] = 18 * HOUR_MS
-    """The time of day that `dusk` stands for."""
+    """`dusk` stands for this time of day."""
     preset: Presets = {}
-    """A name for the words of a command after its first: an attack, or a creature."""
+    """A preset names the words of a command, such as an attack or a creature."""
 
 
 class Ruleset(Generic[CharacterT, SettingsT]):

@@ -34,7 +34,7 @@ def _check(table: Table[Any, Any], settings: dict[str, Value]) -> None:
 
 
 class Begin(Command):
-    """Begin a campaign under a ruleset, with any house rules. Always the first line."""
+    """Begin a campaign under a ruleset, with any house rules. It is always the first line."""
 
     verb = "ruleset"
     name: Annotated[str, Label("RULESET", caseless=True)]
