@@ -158,7 +158,7 @@ def test_typed_dice_outlast_a_restart_and_a_reload(own_server, visit):
     assert server.stop() == ""
     expect(page.locator("#link")).to_have_text("not live")
     pool(page, "Ann: 1d6").fill("6")
-    with page.expect_response("**/api/play"):
+    with page.expect_response("**/api/resume"):
         server.start()
     expect(page.locator("#link")).to_have_text("live")
     expect(pool(page, "Bo: 3d6")).to_have_value("111")
@@ -218,14 +218,32 @@ def test_a_token_is_dragged_to_move_it(server, page):
     assert server.commands()[-1] == "move John -1,2"
 
 
-def test_a_pool_that_a_seat_has_given_outlasts_a_restart(own_server, visit):
-    server = own_server("ruleset dice-pool\ndice manual\nadd Ann hp=9 defense=2\nseat Pia Ann")
-    page, pia = visit(server.links["GM"]), server.client(server.seat_token("Pia"))
-    enter(page, "hit Ann slash 1")
-    expect(page.locator("#pad")).to_contain_text("waiting for Pia")
-    (question,) = first_event(pia, "rolls")["rolls"]
-    pia.post("/api/rolls", json={"id": question["id"], "pools": ["43"]}).raise_for_status()
-    expect(page.locator(".pool.closed")).to_contain_text("4,3")
+def test_a_seats_command_and_everyones_dice_outlast_a_restart(own_server, visit):
+    server = own_server(
+        'ruleset dice-pool\ndice manual\nadd Ann hp=9 attack.dart="pierce 2 poison 3"\n'
+        "add Rat hp=9 defense=1\nseat Pia Ann\ncombat Ann Rat"
+    )
+    page, pia = visit(server.links["GM"]), visit(server.seat_link("Pia"))
+    enter(pia, "hit Rat")
+    pool(page, "Rat: 1d6").wait_for()
+    press(page, "Result 1")
+    pool(pia, "Ann: 3d6").fill("431")
+    press(pia, "Send")
+    expect(page.locator(".pool.closed")).to_contain_text("4,3,1")
     assert server.stop() == ""
-    server.start()
-    expect(pool(page, "Ann: 2d6")).to_have_value("4,3")
+    with page.expect_response("**/api/resume"):
+        server.start()
+    expect(pia.locator("#link")).to_have_text("live")
+    expect(pia.locator("#pad")).to_contain_text("Waiting for dice from the GM")
+    pool(page, "Rat: 1d6").fill("6")
+    press(page, "Send")
+    reaches(page, 7)
+    with server.log() as campaign:
+        *_, last = campaign.entries()
+    assert (last.author, last.command.partition(" rolls ")[2]) == ("Pia", "=1; 4,3,1 vs 6")
+
+
+def test_enter_again_on_preview_keeps_nothing(server, page):
+    dialog = amend(page, "give John", "give John hat")
+    expect(button(dialog, "Keep, and play there")).to_be_enabled()
+    expect(button(dialog, "Preview")).to_be_focused()

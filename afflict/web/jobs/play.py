@@ -10,6 +10,7 @@ from afflict.actions.files import Load
 from afflict.campaign import Campaign, begins_campaign
 from afflict.engine.language.refusals import Malformed
 from afflict.events.event import Frozen
+from afflict.reading.audience import Audience
 from afflict.web.jobs.access import Access, accepted, replied
 from afflict.web.jobs.stamps import Write, conditions, is_current, stamp_of
 from afflict.web.jobs.story import Said, Told, plain, said, told
@@ -51,6 +52,16 @@ class Thrown(Write, kw_only=True):
     action: Literal["give", "auto", "auto rest", "back", "cancel"] = "give"
     pools: list[str] = []
     """What was typed for each pool that is open to the sender, or one whole answer such as `=3`."""
+
+
+class Waiting(Write, kw_only=True):
+    line: str
+    seat: str | None = None
+    """Whose command it is, if not the GM's."""
+    rolls: str = ""
+    """The rolls that were complete."""
+    pools: list[str] = []
+    """What was given for each pool of the next roll."""
 
 
 class Upload(Write, kw_only=True):
@@ -152,6 +163,25 @@ def dice(access: Access, thrown: Thrown) -> Done:
     return _done(access, outcome, keep_wording=True)
 
 
+def resume(access: Access, waiting: Waiting) -> Done:
+    """The command is its sender's again, and the GM gives back the dice that it had."""
+    dispatcher, gm = access.dispatcher, access.asker()
+    sender = access.as_seen_by(Audience.of(seat=waiting.seat))
+    known = {each.id for each in dispatcher.questions(gm)}
+    outcome = dispatcher.handle(sender.asker(), waiting.line, **conditions(sender, waiting))
+    part_of_a_roll = _joined(waiting.pools) if any(waiting.pools) else ""
+    for answer in filter(None, (waiting.rolls, part_of_a_roll)):
+        # If it was open already, another of the GM's pages has put it again, with its dice.
+        if question := next((q for q in dispatcher.questions(gm) if q.id not in known), None):
+            outcome = accepted(dispatcher.answer(gm, question.id, answer))
+    return _done(access, outcome)
+
+
+def _joined(pools: list[str]) -> str:
+    answer = " vs ".join(pool or _STILL_MISSING for pool in pools)
+    return answer.removesuffix(f" vs {_STILL_MISSING}")
+
+
 def _answers(thrown: Thrown) -> list[str]:
     """What to tell the dispatcher. `auto` covers only the pools for which nothing was typed."""
     pools = [pool.strip() for pool in thrown.pools]
@@ -164,8 +194,7 @@ def _answers(thrown: Thrown) -> list[str]:
     elif thrown.action != "give":
         answer = " vs ".join(pool or "auto" for pool in pools)
     else:
-        answer = " vs ".join(pool or _STILL_MISSING for pool in pools)
-        answer = answer.removesuffix(f" vs {_STILL_MISSING}")
+        answer = _joined(pools)
     return [answer, "auto rest"] if thrown.action == "auto rest" else [answer]
 
 

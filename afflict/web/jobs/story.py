@@ -16,6 +16,7 @@ MOST_EVENTS = 10_000
 """In one reply. `/api/events` pages through the rest of a longer entry."""
 MOST_ENTRIES = 200
 _MOST_JUMPS = 60
+_MOST_SILENT = 5
 
 
 class Said(Frozen):
@@ -91,13 +92,19 @@ def _body(lines: Iterable[Line]) -> list[Said]:
     return [Said(text, style, max(depth - 1, 0)) for text, style, depth in told]
 
 
+def _last_told(view: View, number: int) -> list[Said]:
+    """An entry that tells this audience nothing leaves them with the one before it."""
+    recent = range(number, max(number - _MOST_SILENT, 0), -1)
+    return next(filter(None, (_body(view.brief(view.history.entry(each))) for each in recent)), [])
+
+
 def latest(view: View, number: int) -> Latest:
     entry = view.history.entry(number)
     jumps = _jumps(view.projection.entry(entry))
     return Latest(
         number,
         entry.receipt,
-        _body(view.brief(entry)),
+        _last_told(view, number),
         [(source, target) for source, target, _ in jumps],
         [tag for _, _, tag in jumps],
     )

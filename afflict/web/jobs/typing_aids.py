@@ -1,5 +1,6 @@
 """Help in writing a command: completion, and a form worked out from a verb's grammar."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -10,6 +11,7 @@ from afflict.engine.language.grammar import Grammar, Slot
 from afflict.engine.language.keys import Keys
 from afflict.engine.language.kinds import CharacterName, Kind, ListOf, YesNo
 from afflict.engine.language.presets import presets_for
+from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState, Frozen
 from afflict.help import examples, summary
 from afflict.web.jobs.access import Access
@@ -55,6 +57,8 @@ class Field(Frozen, kw_only=True):
     """For a table, such as someone's attacks: what names a row of it."""
     bare_row: bool = False
     """Whether the table's name alone stands for one of its rows."""
+    example: tuple[str, str] | None = None
+    """For a table: a row's name and its value."""
     choices: list[str]
 
 
@@ -107,8 +111,15 @@ def _field(slot: Slot, key: str | None, state: AnyState, **particulars: Any) -> 
     return Field(**usual | particulars)
 
 
-def _key_fields(keys: Keys, required: tuple[str, ...], state: AnyState) -> Iterator[Field]:
+def _example_row(key: str, lines: list[str]) -> tuple[str, str] | None:
+    found = re.search(rf' {re.escape(key)}\.(\w+)=("[^"]*"|\S+)', " ".join(lines))
+    return (found[1], found[2].strip('"')) if found else None
+
+
+def _key_fields(ruleset: AnyRuleset, verb: str, keys: Keys, state: AnyState) -> Iterator[Field]:
     """A key has no default here, since `set` leaves alone whatever is not given."""
+    required = ruleset.required_traits if verb == "add" else ()
+    in_first_example = re.findall(r" (\w+)[.=]", "".join(examples(ruleset, verb)[:1]))
     for key, _ in keys.usages():
         slot = Slot(key, keys.kind(key), ... if key in required else None)
         rows = keys.rows(key)
@@ -120,7 +131,8 @@ def _key_fields(keys: Keys, required: tuple[str, ...], state: AnyState) -> Itera
             switch=None,
             rows=rows and rows.kind.label.lower(),
             bare_row=bool(rows and rows.bare),
-            common=key in _COMMON_KEYS or bool(required and rows and rows.bare),
+            example=_example_row(key, examples(ruleset, "add")),
+            common=key in (*_COMMON_KEYS, *in_first_example),
         )
 
 
@@ -131,8 +143,7 @@ def form(access: Access, verb: str) -> Form:
     if grammar.free_text:
         fields[-1] = _field(grammar.positional[-1], None, state, spaces=True)
     if grammar.pairs:
-        required = ruleset.required_traits if verb == "add" else ()
-        fields += _key_fields(grammar.pairs, required, state)
+        fields += _key_fields(ruleset, verb, grammar.pairs, state)
     fields += [_field(slot, key, state) for key, slot in grammar.options.items()]
     return Form(
         verb, summary(ruleset, verb), fields, presets_for(verb, state), examples(ruleset, verb)

@@ -53,6 +53,14 @@ async def rolls(
     return await _write(request, caller, play.dice, data)
 
 
+@writes("/resume")
+async def resume(
+    request: AnyRequest, caller: Who, data: JSONBody[play.Waiting]
+) -> Response[play.Done]:
+    """Put again a command that was waiting for dice when the server stopped."""
+    return await _write(request, caller, play.resume, data)
+
+
 @writes("/load")
 async def load(
     request: AnyRequest, caller: Who, data: JSONBody[play.Upload]
@@ -87,4 +95,4 @@ async def amend(
     return await _write(request, caller, revisions.correct, data)
 
 
-HANDLERS = (commands, line, rolls, load, branch, switch, amend)
+HANDLERS = (commands, line, rolls, resume, load, branch, switch, amend)

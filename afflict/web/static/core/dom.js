@@ -56,6 +56,7 @@ function reconcile(parent, wanted, hooks) {
     // A node that stays where it is keeps its focus and its scrolling.
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
+    if (after === before) return;
     if (!after.tag) {
       if (node.data !== after.text) node.data = after.text;
       return;
@@ -66,6 +67,12 @@ function reconcile(parent, wanted, hooks) {
     if (created && !before) hooks.push(() => created(node));
     if (patched) hooks.push(() => patched(node));
   });
+}
+
+/** A view of data that never changes is described once, and `patch` then passes over it. */
+export function remembered(view) {
+  const made = new WeakMap();
+  return (data) => made.get(data) ?? made.set(data, view(data)).get(data);
 }
 
 export function patch(parent, ...children) {

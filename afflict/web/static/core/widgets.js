@@ -1,11 +1,21 @@
 // The controls that every view uses.
 
-import { h } from "./dom.js";
+import { h, remembered } from "./dom.js";
 import { closeDialog, state, update } from "./store.js";
+
+export const spaced = (key) => key.replace(/[._]/g, " ");
 
 export const capitalized = (text) => text.replace(/^./, (first) => first.toUpperCase());
 
-export const button = (text, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, text);
+/** Its words are its key, so that the focus never stays on a button that now does something else. */
+export const button = (text, onclick, attributes = {}) =>
+  h("button", { type: "button", key: typeof text === "string" ? text : undefined, onclick, ...attributes }, text);
+
+/** A button that says what it is for, under its name. */
+export const choice = (name, about, onclick) => button([h("strong", {}, name), h("span", {}, about)], onclick, { key: name, class: "choice" });
+
+/** Our own help, in which backticks mark a command. */
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 
 export const toggle = (text, pressed, onclick, attributes = {}) =>
   button(text, onclick, { class: "chip", "aria-pressed": String(pressed), "data-repeats": true, ...attributes });
@@ -49,10 +59,23 @@ export function form(submit, ...children) {
   return h("form", { onsubmit }, children);
 }
 
+const printed = (wording) => remembered((said) => said.map(({ text, style, depth }) =>
+  h("p", { class: style, style: `--depth: ${Math.min(depth, 8)}` }, wording(text))));
+
+const inProse = printed((text) => text);
+
+/** A second column wraps under itself, and the bars of a histogram take a colour. */
+const inColumns = printed((text) => {
+  const [first = ""] = text.match(/^\S{1,12} {2,}(?=\D)/) ?? [];
+  const rest = text.slice(first.length).split(/([█-▏]+)/).map((part, index) => (index % 2 ? h("span", { class: "good" }, part) : part));
+  return first ? h("span", { class: "split" }, h("span", {}, first), h("span", {}, rest)) : rest;
+});
+
 /** Lines as the terminal prints them. */
-export const lines = (said, kind) =>
-  h("div", { class: ["lines", kind] }, said.map(({ text, style, depth }) =>
-    h("p", { class: style, style: `margin-left: ${Math.min(depth, 8) * 0.8}em` }, text)));
+export const lines = (said) => h("div", { class: "lines" }, inProse(said));
+
+/** Lines whose spaces line them up. */
+export const columns = (said) => h("div", { class: "lines columns" }, inColumns(said));
 
 /** What `read` gave: its data through `draw`, faded while it is stale, or else why there is none. */
 export const loaded = ({ data, problem, stale }, draw) =>
@@ -73,7 +96,8 @@ export function modal(dialog, title, ...children) {
   const onclick = ({ target, currentTarget }) => target === currentTarget && close();
   return h("dialog", { key: dialog.view.name, "aria-label": title, class: dialog.wide && "wide", created: (node) => node.showModal(), onclose: close, onclick },
     h("div", { class: "sheet", tabindex: -1, autofocus: !dialog.typing },
-      h("h2", {}, title), children, warning(dialog.problem), button("×", close, { class: "close plain", "aria-label": "Close" })));
+      h("header", {}, h("h2", {}, title), button("×", close, { class: "close plain", "aria-label": "Close" })),
+      children, warning(dialog.problem)));
 }
 
 /** Run a dialog's write. A refusal is shown in the dialog, which keeps what was typed. */

@@ -2,7 +2,6 @@
 // be sent again safely until it is answered, and it cannot land on a table that nobody saw.
 
 import { Problem, pause, post } from "./api.js";
-import { draftOf, type } from "./drafts.js";
 import { notify, state, update } from "./store.js";
 
 const PATIENCE_MS = 8000;
@@ -63,12 +62,10 @@ export async function recoverRolls(questions) {
   if (!state.live || state.live.player) return;
   const meant = seen();
   for (const question of questions.filter((each) => each.roll)) {
-    const { id, command: line, given, roll } = question;
-    // Only whole rolls can be sent again, so a pool that was already in goes back into its box.
-    const draft = draftOf(question);
-    type(draft, { pools: roll.pools.map((pool, index) => (/\d/.test(pool.given) ? pool.given : draft.pools[index])) });
+    const { id, command: line, given, roll, sent_by: seat } = question;
     const rolls = given.join("; ");
-    await post("play", { line, rolls, request_id: `again-${id}`, ...meant }).catch((problem) => {
+    const pools = roll.pools.map((pool) => (pool.yours ? "" : pool.given));
+    await post("resume", { line, rolls, pools, seat, request_id: `again-${id}`, ...meant }).catch((problem) => {
       notify(problem.error === "stale_head" ? "The table changed while a roll was waiting. Its command is in the box, unless it was played." : problem.message);
       update({ text: rolls ? `${line} rolls ${rolls}` : line }, state.box);
     });

@@ -11,8 +11,16 @@ import { emptyTable } from "./welcome.js";
 
 const FEW_ENOUGH_TO_SCAN = 16;
 const MOST_DUE = 2;
+const FEW_ENOUGH_FOR_ALL_THAT_IS_DUE = 8;
 
-const place = (who, { order, page_size: most }) => order.length < most && `#${order.indexOf(who.name) + 1}`;
+/** Initiative numbers where the fight has them, and else places in the order, but never a mix. */
+function rank(who, { cards: all, order, page_size: most }) {
+  if (all.some((each) => each.initiative !== null)) return h("span", { class: "initiative", title: "Initiative" }, who.initiative);
+  return order.length < most && h("span", { class: "initiative", title: "Place in the order" }, `#${order.indexOf(who.name) + 1}`);
+}
+
+// Waiting for the frame spares the page a layout of its own.
+const bringIntoView = ({ parentNode }) => requestAnimationFrame(() => parentNode.scrollIntoView({ block: "nearest" }));
 
 function card(who, table) {
   const aim = aiming();
@@ -26,15 +34,14 @@ function card(who, table) {
     "aria-current": acting && "step",
   },
   h("div", { class: "title" },
-    h("h2", {}, button(who.name, press, { class: "name plain" })),
-    tags(who),
-    who.fighting && h("span", { class: "initiative", title: who.initiative === null ? "Place in the order" : "Initiative" }, who.initiative ?? place(who, table))),
+    h("div", {}, h("h2", {}, button(who.name, press, { class: "name plain" })), tags(who)),
+    who.fighting && rank(who, table)),
   bars(who), badges(who, { remedies: !aim }),
   who.due.length > 0 && h("ul", { class: "due" },
     who.due.slice(0, MOST_DUE).map((due) => h("li", {}, due)),
     more > 0 && h("li", { class: "more" }, button(`and ${more} more`, press, { class: "plain" }))),
   // It is made anew when the turn passes, which brings the card into view.
-  acting && h("i", { key: table.round, class: "anchor", created: (node) => node.parentNode.scrollIntoView({ block: "nearest" }) }));
+  acting && h("i", { key: table.round, class: "anchor", created: bringIntoView }));
 }
 
 function finder(table) {
@@ -59,12 +66,14 @@ const reminder = ({ text, when, remedy }) =>
 export function cards(table) {
   if (!table.matching && !table.benched.length && !state.find) return emptyTable();
   const title = (who) => (table.round ? !who.fighting && "Not in the fight" : who.group ?? (table.groups.length > 0 && "Others"));
+  const inOrder = table.round ? table.cards : table.cards.toSorted((a, b) => !a.group - !b.group);
+  const packed = table.round && (!state.wide || table.cards.length > FEW_ENOUGH_FOR_ALL_THAT_IS_DUE);
   return [
     (table.matching > FEW_ENOUGH_TO_SCAN || state.find) && finder(table),
-    h("div", { id: "cards", class: aiming() && "aiming" },
-      [...Map.groupBy(table.cards, title)].map(([text, members]) => [heading(text), members.map((who) => card(who, table))])),
+    h("div", { id: "cards", class: [aiming() && "aiming", packed && "packed"] },
+      [...Map.groupBy(inOrder, title)].map(([text, members]) => [heading(text), members.map((who) => card(who, table))])),
     table.reminders.length > 0 && h("section", { class: "aside", "aria-label": "Reminders" }, heading("Reminders"), h("ul", {}, table.reminders.map(reminder))),
     table.benched.length > 0 && h("section", { class: "aside", "aria-label": "On the bench" }, heading("On the bench"),
-      h("div", { class: "row" }, table.benched.map((name) => button(name, () => openCharacter(name), { key: name, class: "chip" })))),
+      h("div", { class: "row" }, table.benched.map((name) => button(name, () => openCharacter(name), { class: "chip" })))),
   ];
 }

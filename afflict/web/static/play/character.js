@@ -3,23 +3,35 @@
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
 import { closeDialog, isGm, may, openDialog, state, update } from "../core/store.js";
-import { attempt, button, loaded, modal, quiet, row, section } from "../core/widgets.js";
+import { attempt, button, capitalized, loaded, modal, quiet, row, section, spaced } from "../core/widgets.js";
 import { write } from "../core/writes.js";
 import { openWhy } from "../tools/answers.js";
 import { attackButton } from "./aim.js";
 import { badges, bars, tags } from "./condition.js";
 import { begin } from "./menu.js";
 
+/** Those of every ruleset's commands that are seldom wanted in the thick of play. */
+const SELDOM = ["bench", "drop", "leave", "remove", "rename", "reveal", "unmark"];
+
+function suits(who, { verb, takes_subject: takesSubject }) {
+  const conditions = {
+    join: state.live.turn && !who.fighting, leave: who.fighting, delay: who.fighting,
+    bench: !who.benched, unbench: who.benched, combat: false, order: false,
+  };
+  return takesSubject && (!(verb in conditions) || conditions[verb]);
+}
+
 function commands(dialog, who) {
-  const set = (pair) => attempt(dialog, () => write("play", { line: `set ${who.word} ${pair}` }));
-  const apt = ({ verb, takes_subject: takes }) =>
-    takes && !{ join: who.fighting || !state.live.turn, leave: !who.fighting, delay: !who.fighting, bench: who.benched, unbench: !who.benched, combat: true, order: true }[verb];
-  return section("Do",
-    row(
-      read("verbs").data?.filter(apt).map((command) =>
-        button(command.verb, () => begin(dialog, command, who.word), { key: command.verb, class: "chip", title: command.summary })),
-      button(who.hidden ? "show to the players" : "hide from the players", () => set(`hidden=${who.hidden ? "no" : "yes"}`), { class: "chip" }),
-      button(who.secret ? "show their numbers" : "keep their numbers secret", () => set(`secret=${who.secret ? "no" : "yes"}`), { class: "chip" })));
+  const chip = (command) => button(capitalized(command.verb), () => begin(dialog, command, who.word), { class: "chip", title: command.summary });
+  const flip = (key, text) =>
+    button(text, () => attempt(dialog, () => write("play", { line: `set ${who.word} ${key}=${who[key] ? "no" : "yes"}` })), { key, class: "chip" });
+  const suitable = read("verbs").data?.filter((command) => suits(who, command)) ?? [];
+  return section(`Do to ${who.name}`,
+    row(suitable.filter(({ verb }) => !SELDOM.includes(verb)).map(chip)),
+    h("details", {}, h("summary", {}, "More, and what the players see"),
+      row(suitable.filter(({ verb }) => SELDOM.includes(verb)).map(chip),
+        flip("hidden", who.hidden ? "Show to the players" : "Hide from the players"),
+        flip("secret", who.secret ? "Show their numbers" : "Keep their numbers secret"))));
 }
 
 function characterSheet(dialog) {
@@ -33,7 +45,7 @@ function characterSheet(dialog) {
     isGm() && may("set") && [attacks.length > 0 && section("Their attacks", row(attacks.map(attackButton))), commands(dialog, who)],
     section("Sheet", quiet("Tap a value to see how it came to be."),
       h("dl", {}, facts.map(({ key, value }) => [
-        h("dt", { key }, key.replace(/[._]/g, " ")),
+        h("dt", { key }, spaced(key)),
         h("dd", { key }, button(value, () => openWhy(who.name, key), { class: "why plain", "aria-label": `Why is ${key} ${value}?` })),
       ]))),
     row(button("Chart and forecast", chart)),

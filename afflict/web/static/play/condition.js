@@ -1,11 +1,17 @@
 // How someone stands: what their card and their sheet both show.
 
 import { h } from "../core/dom.js";
-import { may, notify, state, update } from "../core/store.js";
+import { may, state, update } from "../core/store.js";
 import { button } from "../core/widgets.js";
-import { write } from "../core/writes.js";
+import { complain, write } from "../core/writes.js";
 
 const percent = (value, most) => `${Math.min(100, (100 * value) / most)}%`;
+
+/** What follows in brackets is set smaller, so that the name of the condition stands out. */
+function worded(text) {
+  const [, name, particulars] = text.match(/^(.+?) (\(.*\))$/s) ?? [];
+  return name ? [name, " ", h("small", {}, particulars)] : text;
+}
 
 /** A remedy that cannot be played as it stands goes to the command box, to be finished. */
 async function apply({ remedy, unfinished }) {
@@ -17,14 +23,14 @@ async function apply({ remedy, unfinished }) {
   try {
     if ((await write("play", { line: remedy })).kind === "asking") update({ dialog: null });
   } catch (problem) {
-    if (problem.error !== "busy") notify(problem.message);
+    complain(problem);
     if (problem.error === "refused") finish(`${remedy} `);
   }
 }
 
 function remedyButton(badge) {
   if (!badge?.remedy || !may(badge.verb)) return null;
-  return button(`${badge.verb}${badge.unfinished ? "…" : ""}`, () => apply(badge), { class: "remedy", title: badge.remedy, "aria-label": badge.remedy });
+  return button(`${badge.verb}${badge.unfinished ? "…" : ""}`, () => apply(badge), { key: badge.remedy, class: "remedy", title: badge.remedy, "aria-label": badge.remedy });
 }
 
 export function tags({ hidden, secret: numbers, seat }) {
@@ -43,9 +49,9 @@ export const bars = (who) => shownBars(who).map((bar) => {
   const { key, label, value, most, thresholds, tone } = bar;
   const badge = badgeOf(who, bar);
   return h("div", { key, class: "bar" },
-    h("span", { class: "reading" }, badge?.text ?? `${label} ${value}`), !state.aim && remedyButton(badge),
+    h("span", { class: "reading" }, worded(badge?.text ?? `${label} ${value}`)), !state.aim && remedyButton(badge),
     h("div", { class: "track", role: "meter", "aria-label": label, "aria-valuenow": value, "aria-valuemax": Math.max(most, value) },
-      h("div", { class: `fill ${tone}`, style: `width: ${percent(value, most)}` }),
+      h("div", { class: `fill ${tone}`, style: `scale: ${percent(value, most)} 1` }),
       thresholds.map(([name, level]) => h("i", { title: `${name}: ${level}`, style: `left: ${percent(level, most)}` }))));
 });
 
@@ -54,5 +60,5 @@ export function badges(who, { remedies = true } = {}) {
   const shown = who.badges.filter((badge) => !onBars.includes(badge));
   return shown.length > 0 && h("ul", { class: "badges" }, shown.map((badge) =>
     h("li", { key: badge.text, class: [badge.grave ? "grave" : badge.remedy && "curable", badge.key === "secret" && "secret"] },
-      h("span", {}, badge.text), remedies && remedyButton(badge))));
+      h("span", {}, worded(badge.text)), remedies && remedyButton(badge))));
 }

@@ -12,15 +12,16 @@ import { pad } from "./pad.js";
 import { openSkip } from "./skip.js";
 
 const latest = ({ latest: told }) =>
-  h("div", { key: told.entry, id: "latest", role: "log", title: "Open the story", onclick: () => update({ tab: "story" }) }, lines(told.lines));
+  told.lines.length > 0 && h("div", { key: told.entry, id: "latest", role: "log", title: "Open the story", onclick: () => update({ tab: "story" }) }, lines(told.lines));
 
 const undo = () => may("undo") && button("Undo", () => play("undo"));
-const menu = () => button("Do…", openMenu, { "aria-label": "Every command" });
+const menu = () => (isGm() ? button("Do…", openMenu, { title: "Every command" }) : button("Say…", () => openForm("say")));
 
 function inCombat({ turn, attacks, attack_verb: verb, may_act: mayAct }) {
   const other = isGm() && verb && button(attacks.length ? "Other…" : "Attack…", () => openForm(verb, { by: turn }), { class: "other" });
+  const crowded = !state.wide && attacks.length > 1;
   return [
-    h("div", { class: "turn" }, h("p", { class: "prompt" }, h("strong", {}, turn), (state.wide || attacks.length < 2) && "'s turn"), mayAct && [attacks.map(attackButton), other]),
+    h("div", { class: "turn" }, h("p", { class: "prompt" }, h("strong", {}, turn), !crowded && "'s turn"), mayAct && [attacks.map(attackButton), other]),
     h("div", { class: "actions" }, undo(), menu(),
       mayAct && button(isGm() ? "Next turn" : "End my turn", () => play("next up"), { class: "primary" })),
   ];
@@ -41,7 +42,7 @@ export function dock(playing) {
   else if (playing && aim) content = aimPrompt(aim);
   else if (playing && state.at === null) {
     const writes = !state.eyes && live.verbs.length > 0;
-    content = [latest(live), writes && (live.turn ? inCombat(live) : atRest(live))];
+    content = [latest(live), writes && (live.turn ? inCombat(live) : atRest(live))].filter(Boolean);
   }
   return content.length > 0 && h("section", { id: "dock", "aria-label": "Actions", "aria-busy": String(Boolean(state.sending)) }, content);
 }

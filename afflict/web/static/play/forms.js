@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
 import { closeDialog, openDialog, update } from "../core/store.js";
-import { attempt, button, capitalized, checkBox, form, labelled, loaded, modal, quiet, row, select, textBox, toggle } from "../core/widgets.js";
+import { attempt, button, capitalized, checkBox, form, labelled, loaded, modal, quiet, row, select, textBox, toggle, withCode } from "../core/widgets.js";
 import { write } from "../core/writes.js";
 
 const MOST_CHIPS = 24;
@@ -29,8 +29,13 @@ function words(field, values) {
   return value?.trim() ? [`${field.key ? `${field.key}=` : ""}${spelled(value, field)}`] : [];
 }
 
-const PLAIN_HINTS = { N: "a number", '"WORDS"': "what follows the targets" };
-const hint = (field) => PLAIN_HINTS[field.hint] ?? field.hint.toLowerCase();
+const YES_OR_NO = "yes|no";
+
+/** A hint in capitals names a kind of value, and one with digits shows how it is written. */
+function hint({ hint: label }) {
+  if (label === "N") return "a number";
+  return (/\d/.test(label) ? label : label.toLowerCase()).replaceAll("|", " or ");
+}
 
 const suggestions = (id, choices) => choices.length > 0 && h("datalist", { id }, choices.map((value) => h("option", { value })));
 
@@ -47,14 +52,15 @@ function nameChips(field, values) {
 /** A table of the sheet, such as someone's attacks. There is always an empty row to fill. */
 function rowFields(field, values) {
   const rows = (values[field.name] ??= []);
+  const [exampleRow, exampleValue] = field.example?.map((each) => `e.g. ${each}`) ?? [field.rows, hint(field)];
   if (!rows.length || rows.at(-1).value) rows.push({ row: "", value: "" });
   return h("fieldset", { key: field.name, class: "whole" }, h("legend", {}, field.name),
     rows.map((each, index) => h("div", { key: index, class: "pair" },
       field.bare_row && !index
-        ? h("span", { class: "quiet" }, "usually")
-        : textBox(each, "row", { "aria-label": `${field.name}: ${field.rows}`, placeholder: field.rows }),
-      textBox(each, "value", { "aria-label": `${field.name}: value`, placeholder: hint(field) }))),
-    h("small", {}, field.note));
+        ? h("span", { class: "quiet" }, `any ${field.rows}`)
+        : textBox(each, "row", { "aria-label": `${field.name}: ${field.rows}`, placeholder: exampleRow }),
+      textBox(each, "value", { "aria-label": `${field.name}: value`, placeholder: exampleValue }))),
+    h("small", {}, withCode(field.note)));
 }
 
 function control(field, values) {
@@ -63,11 +69,15 @@ function control(field, values) {
     values[field.name] ??= field.switch;
     return checkBox(field.name, values, field.name);
   }
+  if (field.hint === YES_OR_NO) return labelled(field.name, select(values, field.name, [["", ""], ["yes", "yes"], ["no", "no"]]));
   if (field.names && !field.key && field.choices.length && field.choices.length <= MOST_CHIPS) return nameChips(field, values);
   const id = `choices-${field.name.replaceAll(" ", "-")}`;
   const box = textBox(values, field.name, { list: field.choices.length > 0 && id, required: field.required, placeholder: hint(field), title: field.note });
   return [labelled(field.required ? `${field.name} *` : field.name, box), suggestions(id, field.choices)];
 }
+
+/** A table takes a whole row, and would leave gaps among the other fields. */
+const tablesLast = (fields) => fields.toSorted((a, b) => Boolean(a.rows) - Boolean(b.rows));
 
 function fieldsOf(dialog, grammar) {
   const { values, given } = dialog;
@@ -79,7 +89,7 @@ function fieldsOf(dialog, grammar) {
   const options = fields.filter((field) => field.key && !field.required && !field.common && !(field.name in given));
   const tucked = options.length > MOST_OPTIONS_IN_SIGHT ? options : [];
   const presets = Object.entries(grammar.presets).map(([name, text]) => [name, `${name}: ${text}`]);
-  const grid = (some, ...more) => h("div", { class: "fields" }, some.map((field) => control(field, values)), more);
+  const grid = (some, ...more) => h("div", { class: "fields" }, tablesLast(some).map((field) => control(field, values)), more);
   const [first = [], ...rest] = fields.map((field) => words(field, values));
   return {
     line: [grammar.verb, ...first, ...(values.preset ? [quoted(values.preset)] : []), ...rest.flat()].join(" "),
@@ -99,7 +109,7 @@ function commandForm(dialog) {
       else closeDialog(dialog);
     });
     return form(() => send(false),
-      quiet(`${grammar.summary}.`, grammar.examples.length > 0 && [" As in ", h("code", {}, grammar.examples[0])]),
+      quiet(withCode(`${grammar.summary}.`), grammar.examples.length > 0 && [" As in ", h("code", {}, grammar.examples[0])]),
       dialog.done && h("p", { class: "good", role: "status" }, "Played: ", h("code", {}, dialog.done)),
       controls,
       h("code", { class: "preview" }, line),

@@ -1,9 +1,9 @@
-// Every command that this link may play, with the usual ones first.
+// Every command for the GM, with the usual ones first.
 
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
-import { closeDialog, isGm, may, openDialog, state } from "../core/store.js";
-import { attempt, button, capitalized, loaded, modal, section } from "../core/widgets.js";
+import { closeDialog, openDialog, state } from "../core/store.js";
+import { attempt, button, capitalized, choice, loaded, modal, section, withCode } from "../core/widgets.js";
 import { write } from "../core/writes.js";
 import { openForm } from "./forms.js";
 import { openOrder } from "./order.js";
@@ -13,7 +13,7 @@ const OWN_FORMS = { combat: () => openOrder("combat"), order: () => openOrder("o
 const usual = () => [
   ...(state.live.turn ? [["end", "End the fight"], ["order", "New order"], ["join", "Join the fight"], ["delay", "Delay"]] : []),
   ["add", "Add someone"], ["mark", "Mark"], ["remind", "Reminder"], ["clock", "Set the clock"],
-  ["say", "Say"], ["whisper", "Whisper"], ["note", "Private note"], ["redo", "Redo"], ["stir", !isGm() && "Stir the dice"],
+  ["say", "Say"], ["whisper", "Whisper"], ["note", "Private note"], ["redo", "Redo"],
 ];
 
 /** Open a command's form. One that takes nothing but its `subject` is played at once. */
@@ -29,11 +29,11 @@ export function begin(dialog, { verb, slots }, subject) {
 function menu(dialog) {
   const draw = (commands) => {
     const byVerb = new Map(commands.map((command) => [command.verb, command]));
-    const quick = usual().filter(([verb, text]) => text && may(verb) && byVerb.has(verb));
+    const quick = usual().filter(([verb]) => byVerb.has(verb));
     return [
-      h("div", { class: "tiles" }, quick.map(([verb, text]) => button(text, () => begin(dialog, byVerb.get(verb)), { key: verb }))),
-      isGm() && section("Every command", h("div", { class: "commands" }, commands.map((command) =>
-        button([h("strong", {}, capitalized(command.verb)), h("span", {}, command.summary)], () => begin(dialog, command), { key: command.verb, class: "choice" })))),
+      h("div", { class: "tiles" }, quick.map(([verb, text]) => button(text, () => begin(dialog, byVerb.get(verb))))),
+      section("Every command", h("div", { class: "commands" }, commands.map((command) =>
+        choice(capitalized(command.verb), withCode(command.summary), () => begin(dialog, command))))),
     ];
   };
   return modal(dialog, "What would you like to do?", loaded(read("verbs"), draw));

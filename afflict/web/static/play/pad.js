@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { draftOf, spend, type } from "../core/drafts.js";
 import { isGm, notify, state, update } from "../core/store.js";
-import { button, form, quiet, textBox, warning } from "../core/widgets.js";
+import { button, capitalized, form, quiet, textBox, warning } from "../core/widgets.js";
 import { write } from "../core/writes.js";
 
 const MOST_RESULT_KEYS = 14;
@@ -76,36 +76,45 @@ function faceKeys(question) {
   const erase = () => change(ownPools(question).findLast(({ index }) => draft.pools[index]), (given) => given.slice(0, -1));
   const pips = (face) => h("svg", { viewBox: "0 0 40 40", "aria-hidden": "true" },
     PIPS[face].map((spot) => h("circle", { cx: 10 + 10 * (spot % 3), cy: 10 + 10 * Math.floor(spot / 3), r: 3.6 })));
-  const key = (face) => button(sides === 6 ? pips(face) : face, () => change(filling(question), (given) => [...given, face]), {
-    "aria-label": `Face ${face}`, "data-repeats": true,
-  });
+  // One die is a whole roll, so its face is sent at once, as a result is.
+  const single = question.roll.pools.length === 1 && question.roll.pools[0].size === 1;
+  const give = (face) => (single ? answer(question, "give", [String(face)]) : change(filling(question), (given) => [...given, face]));
+  const key = (face) => button(sides === 6 ? pips(face) : face, () => give(face), { "aria-label": `Face ${face}`, "data-repeats": !single });
   return h("div", { class: "faces" }, Array.from({ length: sides }, (_, index) => key(index + 1)),
     button("⌫", erase, { "aria-label": "Erase a face", "data-repeats": true }));
 }
 
+/** A result takes the place of faces, so it waits until none are typed. */
+const hasFaces = (question) => draftOf(question).pools.some(Boolean);
+
 function resultKeys(question) {
-  const draft = draftOf(question);
   const { results: [low, high], pools } = question.roll;
-  const label = h("span", { class: "quiet" }, pools.length > 1 ? "Tap the successes, or give the faces" : "Give the total, or the faces");
-  // A result takes the place of faces, so it waits until none are typed.
-  const disabled = draft.pools.some(Boolean);
-  if (high - low >= MOST_RESULT_KEYS) {
-    const oninput = ({ target }) => type(draft, { whole: target.value });
-    return h("label", { class: "results" }, label,
-      textBox(draft, "whole", { oninput, disabled, "aria-label": "Total", inputmode: low < 0 ? "text" : "numeric", placeholder: `${low} to ${high}` }));
-  }
-  return h("div", { class: "results" }, label, Array.from({ length: high - low + 1 }, (_, index) =>
-    button(low + index, () => answer(question, "give", [`=${low + index}`]), { disabled, "aria-label": `Result ${low + index}` })));
+  const key = (result) =>
+    button(result, () => answer(question, "give", [`=${result}`]), { disabled: hasFaces(question), "aria-label": `Result ${result}` });
+  return h("div", { class: "results" },
+    h("span", { class: "quiet" }, `Tap the ${pools.length > 1 ? "successes" : "total"}, or give the faces`),
+    Array.from({ length: high - low + 1 }, (_, index) => key(low + index)));
+}
+
+function totalBox(question) {
+  const draft = draftOf(question);
+  const [low, high] = question.roll.results;
+  return h("label", { class: "pool" }, h("span", {}, "or the total"),
+    textBox(draft, "whole", {
+      oninput: ({ target }) => type(draft, { whole: target.value }), disabled: hasFaces(question),
+      "aria-label": "Total", inputmode: low < 0 ? "text" : "numeric", placeholder: `${low} to ${high}`,
+    }));
 }
 
 function controls(question) {
   const { roll, conflicts } = question;
   const draft = draftOf(question);
   if (!roll) return conflicts.length > 0 && textBox(draft, "whole", { "aria-label": "Answer", placeholder: conflicts[0].choices.join(", ") });
+  const few = roll.results && roll.results[1] - roll.results[0] < MOST_RESULT_KEYS;
   return [
     roll.meanings.length > 0 && quiet(roll.meanings.map((meaning, index) => `${index + 1}: ${meaning}`).join(", ")),
-    roll.results && resultKeys(question),
-    h("div", { class: "pools" }, roll.pools.map((pool, index) => poolBox(question, pool, index))),
+    few && resultKeys(question),
+    h("div", { class: "pools" }, roll.pools.map((pool, index) => poolBox(question, pool, index)), roll.results && !few && totalBox(question)),
     roll.sides <= MOST_FACE_KEYS && !draft.whole && faceKeys(question),
   ];
 }
@@ -128,8 +137,8 @@ export function pad(question, others) {
   const answers = !state.eyes;
   return h("div", { id: "pad", role: "group", "aria-label": "Dice" },
     h("div", { class: "heading" },
-      h("div", {}, h("p", { class: "prompt", role: "status" }, h("strong", {}, prompt)),
-        command && quiet(h("code", {}, command), given.length > 0 && ` · so far ${given.join("; ")}`, others > 0 && ` · ${others} more waiting`)),
-      answers && command && button(given.length ? "Drop these dice" : "Cancel", () => answer(question, "cancel"), { class: "small" })),
+      h("div", {}, h("p", { class: "prompt", role: "status" }, h("strong", {}, capitalized(prompt))),
+        command && quiet(h("code", {}, command), given.length > 0 && ` · so\u00a0far\u00a0${given.join("; ")}`, others > 0 && ` · ${others} more waiting`)),
+      answers && command && button("Cancel", () => answer(question, "cancel"), { class: "small", title: "Give up the command and its dice" })),
     answers && yours ? entry(question) : warning(draftOf(question).problem));
 }

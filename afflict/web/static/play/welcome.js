@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { may, state } from "../core/store.js";
-import { button, quiet, row, toggle } from "../core/widgets.js";
-import { complain, play, write } from "../core/writes.js";
+import { button, choice, quiet, row, toggle } from "../core/widgets.js";
+import { play } from "../core/writes.js";
 import { loadButton } from "../tools/files.js";
 import { openForm } from "./forms.js";
 
@@ -17,9 +17,8 @@ export const lockedPage = () =>
 
 export function newCampaign() {
   if (!state.rulesets.length) return welcome("The campaign has not begun", quiet("This page will follow as soon as the GM begins it."));
-  const choice = ({ name, summary }) =>
-    button([h("strong", {}, name), h("span", {}, summary)], () => write("play", { line: `ruleset ${name}` }).catch(complain), { key: name, class: "choice" });
-  return welcome("A new campaign", h("p", {}, "Which rules does your table play by?"), state.rulesets.map(choice));
+  const offer = ({ name, summary }) => choice(name, summary, () => play(`ruleset ${name}`));
+  return welcome("A new campaign", h("p", {}, "Which rules does your table play by?"), state.rulesets.map(offer));
 }
 
 export const diceChoice = () =>

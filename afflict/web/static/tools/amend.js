@@ -94,7 +94,7 @@ function amendForm(dialog) {
     conflictRows(dialog),
     warning(overtaken && "The table has changed since the preview. Preview it again."),
     h("div", { class: "actions" },
-      h("button", { class: !amendment && "primary" }, shown && !shown.answered ? "Working…" : "Preview"),
+      h("button", { key: "preview", class: !amendment && "primary" }, shown && !shown.answered ? "Working…" : "Preview"),
       button("Keep as a branch", () => keep(false), { disabled: !amendment }),
       button("Keep, and play there", () => keep(true), { class: amendment && "primary", disabled: !amendment })),
     amendment && outcome(amendment)));

@@ -2,9 +2,9 @@
 
 import { read } from "../core/reads.js";
 import { isGm, openDialog, state, update } from "../core/store.js";
-import { button, lines, loaded, modal, quiet, row } from "../core/widgets.js";
+import { button, columns, lines, loaded, modal, quiet, row, spaced } from "../core/widgets.js";
 
-export const answerDialog = (dialog) => modal(dialog, dialog.title, lines(dialog.said, "columns"));
+export const answerDialog = (dialog) => modal(dialog, dialog.title, columns(dialog.said));
 
 function why(dialog) {
   const { name, key, everything } = dialog;
@@ -13,7 +13,7 @@ function why(dialog) {
     const shortened = !result.complete && !everything;
     return [lines(shortened ? said.slice(0, -1) : said), shortened && row(button("Tell every step", () => update({ everything: true }, dialog)))];
   };
-  return modal(dialog, `Why? ${name}'s ${key}`, loaded(read("why", { name, key, at: state.at, everything }), draw));
+  return modal(dialog, `Why? ${name}'s ${spaced(key)}`, loaded(read("why", { name, key, at: state.at, everything }), draw));
 }
 
 export const openWhy = (name, key) => openDialog(why, { name, key, everything: false, wide: true });
@@ -24,7 +24,7 @@ function help(dialog) {
     quiet("Tap a card for that character's sheet, and any value there to see how it came to be. The story tells all that has happened."),
     isGm() && quiet("In a fight, tap an attack, then its target, then the result of the dice. Whatever you type goes to the command box, where Tab completes a word and ↑ recalls a line."),
     seat && quiet("On your character's turn, tap an attack and then its target. When your dice are needed, this page asks for them."),
-    (isGm() || seat) && loaded(read("help"), (said) => lines(said, "columns")));
+    (isGm() || seat) && loaded(read("help"), columns));
 }
 
 export const openHelp = () => openDialog(help, { wide: true });

@@ -4,7 +4,7 @@ import { open } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
 import { isGm, may, notify, openDialog, state } from "../core/store.js";
-import { button, labelled, section, select } from "../core/widgets.js";
+import { choice, labelled, section, select } from "../core/widgets.js";
 import { complain, write } from "../core/writes.js";
 import { answerDialog } from "./answers.js";
 
@@ -47,8 +47,6 @@ async function load({ target }) {
 
 export const loadButton = (text) =>
   h("label", { class: "button" }, text, h("input", { type: "file", accept: ".csv,.encounter,.toml,.txt", class: "unseen-input", onchange: load }));
-
-const choice = (name, use, act) => button([h("strong", {}, name), h("span", {}, use)], act, { key: name, class: "choice" });
 
 export function filesSection() {
   const { files } = state;

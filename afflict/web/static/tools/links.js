@@ -28,7 +28,7 @@ function links(dialog) {
       link.holder === "gm" && warning("This link shows every secret and can do everything. Keep it to yourself."),
       onLoopback && !addresses.length && h("div", { class: "conflict" },
         h("p", {}, "Phones cannot open this link yet, because the server answers only this computer. To open it to the room's network, stop it with Ctrl-C and start it like this. Your links will stay the same."),
-        h("code", {}, howToOpen)),
+        h("code", { class: "words" }, howToOpen.split(/(?= --)/).map((part) => h("span", {}, part)))),
       h("div", { class: "qr" }, code.data && !code.stale && h("img", { src: code.data.image, alt: `QR code of the link for ${link.title}` })),
       h("a", { class: "mono", href: url, target: "_blank" }, url),
       bases.length > 1 && labelled("This computer's address", select(dialog, "base", bases.map((each) => [each, each]), { value: base })),

@@ -95,10 +95,10 @@ function drawing(table, at, framed, size) {
   for (const spot of all) Object.assign(spot, view.place(spot));
   spread(all, APART, width, height);
   const jumps = latest.jumps.map(([from, to], index) => ({ from, to, kind: latest.jump_types[index] })).filter(({ from, to }) => at.has(from) && at.has(to));
-  // An arc that goes the same way again and again is drawn once, with a count.
-  const curves = [...Map.groupBy(jumps, (each) => JSON.stringify(each)).values()].map((same) => {
-    const [first] = same;
-    const text = `${jumps.indexOf(first) + 1}${same.length > 1 ? ` (×${same.length})` : ""}`;
+  // Arcs are numbered. If some go the same way again, each way is drawn once, and has a count instead.
+  const ways = [...Map.groupBy(jumps, (each) => JSON.stringify(each)).values()];
+  const curves = ways.map(({ 0: first, length }, index) => {
+    const text = ways.length === jumps.length ? index + 1 : length > 1 && `×${length}`;
     return { kind: first.kind, text, ...curve(at.get(first.from), at.get(first.to), size) };
   });
   ruler.font = `14px ${getComputedStyle(document.body).fontFamily}`;

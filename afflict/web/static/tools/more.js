@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { lookThrough } from "../core/live.js";
 import { read } from "../core/reads.js";
 import { isGm, may, openDialog, state, update } from "../core/store.js";
-import { button, form, lines, loaded, modal, quiet, row, section, textBox, toggle } from "../core/widgets.js";
+import { button, columns, form, loaded, modal, quiet, row, section, textBox, toggle } from "../core/widgets.js";
 import { play } from "../core/writes.js";
 import { openForm } from "../play/forms.js";
 import { diceChoice } from "../play/welcome.js";
@@ -20,7 +20,7 @@ const players = ({ seats }) =>
       h("span", { class: "about" }, h("strong", {}, name), ` plays ${characters.join(", ")}`),
       button(`See as ${name}`, () => lookThrough({ seat: name }), { class: "small" })))));
 
-const rulesInForce = (dialog) => modal(dialog, "The rules in force", loaded(read("rules"), (said) => lines(said, "columns")));
+const rulesInForce = (dialog) => modal(dialog, "The rules in force", loaded(read("rules"), columns));
 
 const rules = () =>
   section("Dice and rules",

@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
 import { isGm, state, update } from "../core/store.js";
-import { button, form, lines, loaded, quiet, row, section, select, textBox } from "../core/widgets.js";
+import { button, columns, form, loaded, quiet, row, section, select, textBox } from "../core/widgets.js";
 
 const POLICIES = [["random", "a foe at random"], ["weakest", "the weakest foe"], ["first", "the first foe"]];
 
@@ -14,16 +14,18 @@ function exactOdds({ odds_examples: examples }) {
     form(() => ask(odds.typed),
       row(textBox(odds, "typed", { "aria-label": "Question", placeholder: examples[0], required: true }), h("button", {}, "Work it out"))),
     row(examples.map((each) => button(each, () => ask(each), { class: "chip mono" }))),
-    odds.question && loaded(read("odds", { question: odds.question }), (answer) => lines(answer.lines, "columns")));
+    odds.question && loaded(read("odds", { question: odds.question }), (answer) => columns(answer.lines)));
 }
 
 function simulation() {
   const { odds } = state;
+  const reading = odds.simulated && read("simulation", { policy: odds.policy });
+  const action = reading ? (reading.stale ? "Stop" : "Clear") : "Simulate";
   return section("Who would win?",
     quiet("This plays the fight in hand to its end many times, with everyone using their own attacks. Nothing is written."),
     row(h("span", {}, "Each attacks"), select(odds, "policy", POLICIES, { "aria-label": "Whom each fighter attacks" }),
-      button(odds.simulated ? "Stop" : "Simulate", () => update({ simulated: !odds.simulated }, odds))),
-    odds.simulated && loaded(read("simulation", { policy: odds.policy }), (answer) => lines(answer.lines, "columns")));
+      button(action, () => update({ simulated: !odds.simulated }, odds), { key: "simulate" })),
+    reading && loaded(reading, (answer) => columns(answer.lines)));
 }
 
 export function oddsPanel(table) {

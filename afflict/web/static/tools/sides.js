@@ -1,7 +1,7 @@
 // Two branches side by side: how each ends, and the entries that differ.
 
 import { h } from "../core/dom.js";
-import { quiet } from "../core/widgets.js";
+import { quiet, spaced } from "../core/widgets.js";
 
 const MOST_ROWS = 200;
 const MOST_EVENTS = 10;
@@ -26,7 +26,7 @@ function side(told) {
 }
 
 export function sideBySide({ a, b, shared, values, changes, more }) {
-  const endings = (some) => grid(["At the end", a, b], some.map((value) => [`${value.who} ${value.key}`, value.a, value.b]));
+  const endings = (some) => grid(["At the end", a, b], some.map((value) => [`${value.who} ${spaced(value.key)}`, value.a, value.b]));
   return [
     values.length ? shortened(values, MOST_ROWS, "values", endings) : h("p", {}, "Both end with the same sheets."),
     changes.length > 0 && grid([`${a}, after entry ${shared}`, b], changes.map((change) => [side(change.a), side(change.b)])),
