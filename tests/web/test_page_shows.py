@@ -54,6 +54,20 @@ def test_the_cards_and_why_follow_the_timeline(server, page):
     expect(page.get_by_role("dialog")).to_contain_text("30 → 27")
 
 
+def test_the_entry_at_the_timelines_handle_is_in_sight(server, visit):
+    server.play(*["hit John,Archer pierce 1 poison 1"] * 4)
+    page = visit(server.links["GM"], viewport={"width": 390, "height": 500})
+    panel(page, "story").get_by_label("Timeline").fill("7")
+    expect(page.locator("#story [aria-current]")).to_contain_text("by=Assassin")
+    expect(page.locator("#story [aria-current]")).to_be_in_viewport()
+
+
+def test_what_the_players_were_last_told_stays_after_a_private_note(server):
+    server.play("say the bridge sways", "note it will hold")
+    (line,) = server.player.get("/api/table").json()["latest"]["lines"]
+    assert "the bridge sways" in line["text"]
+
+
 def test_arcs_stay_on_the_map_and_a_far_one_leaves_the_melee_readable(server, visit):
     spots = {"Ana": "0,0", "Bram": "1,0", "Cato": "3,0", "Dara": "3,1", "Edda": "2,3"}
     server.play("remove John", "remove Archer", "set Assassin at=400,300")

@@ -90,6 +90,10 @@ export function measured(name, draw) {
   return h("div", { class: `measured ${name}-box`, created }, state.sizes[name] && draw(state.sizes[name]));
 }
 
+/** Scrolls its parent into view when it appears or its key changes, in a frame that is laid out anyway. */
+export const broughtIntoView = (key) =>
+  h("i", { key, class: "anchor", created: ({ parentNode }) => requestAnimationFrame(() => parentNode.scrollIntoView({ block: "nearest" })) });
+
 /** The frame of the open dialog. */
 export function modal(dialog, title, ...children) {
   const close = () => closeDialog(dialog);

@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { may, state, update } from "../core/store.js";
-import { button, textBox } from "../core/widgets.js";
+import { broughtIntoView, button, textBox } from "../core/widgets.js";
 import { play } from "../core/writes.js";
 import { aiming, target } from "./aim.js";
 import { openCharacter } from "./character.js";
@@ -18,9 +18,6 @@ function rank(who, { cards: all, order, page_size: most }) {
   if (all.some((each) => each.initiative !== null)) return h("span", { class: "initiative", title: "Initiative" }, who.initiative);
   return order.length < most && h("span", { class: "initiative", title: "Place in the order" }, `#${order.indexOf(who.name) + 1}`);
 }
-
-// Waiting for the frame spares the page a layout of its own.
-const bringIntoView = ({ parentNode }) => requestAnimationFrame(() => parentNode.scrollIntoView({ block: "nearest" }));
 
 function card(who, table) {
   const aim = aiming();
@@ -40,8 +37,7 @@ function card(who, table) {
   who.due.length > 0 && h("ul", { class: "due" },
     who.due.slice(0, MOST_DUE).map((due) => h("li", {}, due)),
     more > 0 && h("li", { class: "more" }, button(`and ${more} more`, press, { class: "plain" }))),
-  // It is made anew when the turn passes, which brings the card into view.
-  acting && h("i", { key: table.round, class: "anchor", created: bringIntoView }));
+  acting && broughtIntoView(table.round));
 }
 
 function finder(table) {

@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { read } from "../core/reads.js";
 import { isGm, lookAt, openDialog, state, update } from "../core/store.js";
-import { button, lines, loaded, modal, quiet, row, warning } from "../core/widgets.js";
+import { broughtIntoView, button, lines, loaded, modal, quiet, row, warning } from "../core/widgets.js";
 import { openAmend } from "./amend.js";
 import { openBranch } from "./branches.js";
 
@@ -25,12 +25,13 @@ function detail(dialog) {
   return modal(dialog, `Entry ${dialog.entry}`, loaded(read("entries", { first: dialog.entry, last: dialog.entry, events: false }), draw));
 }
 
-const item = (told, shown) =>
+const item = (told, shown, last) =>
   h("li", { key: told.entry, class: [told.entry > shown && "later", told.undone && "undone"], "aria-current": told.entry === shown && "true" },
     button([h("span", { class: "number" }, told.entry), h("code", {}, told.command)], () => openDialog(detail, { entry: told.entry }), {
       class: "heading plain", title: "Its dice, and what can be done with it",
     }),
-    lines(told.lines));
+    lines(told.lines),
+    told.entry === state.at && broughtIntoView(last));
 
 export function storyPanel() {
   const { at, earlier, live } = state;
@@ -50,7 +51,7 @@ export function storyPanel() {
       h("output", {}, `entry ${shown.toLocaleString("en")} of ${live.head.toLocaleString("en")}`)),
     warning(problem?.message),
     h("ol", { id: "story", tabindex: 0, "aria-label": "What happened, newest first", "aria-busy": String(stale) },
-      data?.toReversed().map((told) => item(told, shown)),
+      data?.toReversed().map((told) => item(told, shown, data.at(-1).entry)),
       first > 1 && h("li", { key: "earlier" }, button("Earlier…", further, { class: "small" }))),
   ];
 }
