@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 from web.browsing import PHONE, button, card, enter, panel, press, reaches, settle
-from web.serving import first_event
 
 from afflict import branching
 
