@@ -113,13 +113,17 @@ class Listing:
             raise unknown("kind of event", typed, sorted(kinds))
         return kind
 
-    def entries(self, on_read: Callable[[], object] = lambda: None) -> Iterator[Listed]:
+    def entries(
+        self, on_read: Callable[[], object] = lambda: None, *, events: bool = True
+    ) -> Iterator[Listed]:
+        """Without `events` it is quicker, and gives all that `Listed.lines` needs."""
         view, first, last = self._view, self.stretch.numbers.start, self.stretch.numbers.stop - 1
         if self._tenures:
             first = max(first, min(each.first for each in self._tenures))
             last = min(last, max(each.last or last for each in self._tenures))
         standing = view.history.in_effect(first, view.head)
         filtered = self._tenures or self._effects or self._kinds
+        shown = view.projection.entry if events else view.projection.heading
         for entry in view.history.entries(first, last):
             on_read()
             places, matching = self.stretch.places(entry), None
@@ -127,7 +131,7 @@ class Listing:
                 matching = self._matching(entry, places)
                 if not matching:
                     continue
-            yield Listed(view.projection.entry(entry), standing.undone(entry), matching)
+            yield Listed(shown(entry), standing.undone(entry), matching)
 
     def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
         """The filters see only what the reader does, so a match gives nothing away."""

@@ -32,7 +32,7 @@ def _print_table(rows: Iterable[Row]) -> None:
     "--keep",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
-    help="Keep the generated logs here, and use those that are here already.",
+    help="Keep the generated logs here, and use those here already. Empty it if afflict changes.",
 )
 def main(parts: tuple[str, ...], seed: int, keep: Path | None) -> None:
     """Measure afflict. With no PARTS, all of them. Keep the machine idle."""

@@ -53,16 +53,20 @@ _SUBCOMMANDS = {
     ("undo",): 7,
 }
 """With the number of rounds for each."""
-_SIMULATED = """
-ruleset dice-pool
-add Mira hp=60 defense=3 at=0,0
-add Tor hp=30 defense=2 at=1,0
-give Tor cloak flammable
-hit Mira pierce 4 poison 9
-hit Tor burning 4
-hit Tor electricity 5
-wait 1h
-"""
+_SIMULATED = {
+    "one poisoning": "ruleset dice-pool\nadd John hp=30 defense=3\nhit John poison 5\nwait 1h",
+    "poison, fire and an arc": """
+        ruleset dice-pool
+        add Mira hp=60 defense=3 at=0,0
+        add Tor hp=30 defense=2 at=1,0
+        give Tor cloak flammable
+        hit Mira pierce 4 poison 9
+        hit Tor burning 4
+        hit Tor electricity 5
+        wait 1h
+    """,
+}
+"""Many runs of the first come out alike, and few of the second, which is the release's own."""
 _RUNS = 10_000
 
 
@@ -121,14 +125,14 @@ def _as_processes(versions: list[Version]) -> Iterator[Row]:
         yield cost_row(f"`afflict {' '.join((verb, *rest))}`", now, then, AT_MOST)
 
 
-def _simulating(versions: list[Version], script: Path) -> Row:
-    script.write_text(_SIMULATED, encoding="utf-8")
+def _simulating(versions: list[Version], script: Path, title: str) -> Row:
+    script.write_text(_SIMULATED[title], encoding="utf-8")
     simulate = ("simulate", script, "--seed", 1, "--workers", 1, "--json", "--runs")
     ours, theirs = (json.loads(each.output(*AFFLICT, *simulate, 1000)) for each in versions)
     for name, sheet in theirs["characters"].items():
         agree(name, {key: ours["characters"][name][key] for key in sheet}, sheet)
     now, then = interleaved(*(partial(each.cpu_s, *simulate, _RUNS) for each in versions), rounds=3)
-    return speed_row(f"`simulate`, {_RUNS:,} runs on one core", now, then, 2)
+    return speed_row(f"`simulate`, {_RUNS:,} runs on one core: {title}", now, then, 2)
 
 
 def measure(logs: Campaigns) -> Iterator[Row]:
@@ -147,6 +151,7 @@ def measure(logs: Campaigns) -> Iterator[Row]:
     for script in scripts:
         workload = (sys.executable, "-c", _WRITE_WORKLOAD, script.stem, logs.seed, EVENTS)
         script.write_bytes(release.output(*workload))
-    yield _simulating(versions, logs.scratch / "simulated.encounter")
+    for title in _SIMULATED:
+        yield _simulating(versions, logs.scratch / "simulated.encounter", title)
     yield from _in_python(versions, scripts)
     yield from _as_processes(versions)

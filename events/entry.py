@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from msgspec.structs import replace
-
 from afflict.events.event import AnyState, Event, Frozen
 from afflict.events.seals import Sealed
 from afflict.events.state import Identity
@@ -112,11 +110,6 @@ def link_after(previous: Outline | None) -> tuple[bytes, bytes]:
         follows = bytes.fromhex(previous.nonce) if previous else bytes(_LINK_BYTES)
         return follows, os.urandom(_LINK_BYTES)
     return sha256(previous.follows + previous.commitment).digest()[:_LINK_BYTES], b""
-
-
-def published(entry: Entry) -> Entry:
-    """The entry with the same receipt, and no hash that would confirm a guess at what is hidden."""
-    return replace(entry, hash=entry.public_hash, follows=b"", salt=b"")
 
 
 def reduce_entry(entry: Entry, state: AnyState) -> None:

@@ -24,7 +24,7 @@ def command(
         log = Log(**fields)
         listing = log.listing(view, log.since)
         bar, listed = _Bar(stack, len(listing.stretch.numbers)), None
-        for listed in listing.entries(bar.count):
+        for listed in listing.entries(bar.count, events=as_json):
             bar.make_way()
             if as_json:
                 sys.stdout.writelines(listed.json_line())
