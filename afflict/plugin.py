@@ -1,5 +1,7 @@
 """All that a ruleset is written with. The built-in ones use nothing more."""
 
+from collections.abc import Iterable
+
 from afflict.engine import chances, prospects
 from afflict.engine.cast import Set
 from afflict.engine.language import limits
@@ -73,6 +75,7 @@ from afflict.rulesets import hit_points
 
 __all__ = [
     "DICE",
+    "DICE_TEXT",
     "EACH",
     "MOMENT",
     "NAME",
@@ -159,3 +162,18 @@ __all__ = [
     "unquoted",
     "wording",
 ]
+
+
+class _DiceText(Kind[str]):
+    """Dice for a trait or a setting, which the log keeps as text. `DICE.parse` reads it back."""
+
+    label = DICE.label
+
+    def parse(self, word: str, state: AnyState) -> str:
+        return str(DICE.parse(word, state))
+
+    def choices(self, state: AnyState) -> Iterable[str]:
+        return "1d6", "2d4+1"
+
+
+DICE_TEXT = _DiceText()

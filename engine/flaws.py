@@ -1,7 +1,7 @@
 """Mistakes in the way a ruleset is put together, found before any command is played."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -15,7 +15,7 @@ from afflict.events.state import Character
 
 def flaws_of(ruleset: AnyRuleset) -> list[str]:
     """What is wrong, in words for the author. Each stage needs those before it to pass."""
-    for stage in (_undeclared, _clashes, _unreadable, _unknown_keys):
+    for stage in (_undeclared, _clashes, _unreadable, _unstorable, _unknown_keys):
         try:
             if flaws := list(stage(ruleset)):
                 return flaws
@@ -85,6 +85,23 @@ def _unreadable(ruleset: AnyRuleset) -> Iterator[str]:
         if field not in ruleset.settings:
             name = f"{ruleset.settings_type.__name__}.{field}"
             yield f"{name} is not annotated with a kind, so no log would record it"
+
+
+def _unstorable(ruleset: AnyRuleset) -> Iterator[str]:
+    """The log gives a trait or a setting back as a plain value, so a struct would be lost."""
+    typed = (ruleset.character_type, ruleset.traits), (ruleset.settings_type, ruleset.settings)
+    for struct, keys in typed:
+        for field in msgspec.structs.fields(struct):
+            if field.name in keys and _holds_struct(field.type):
+                yield (
+                    f"{struct.__name__}.{field.name} must hold a number, text or a tuple of "
+                    "those; for dice, use Annotated[str, DICE_TEXT]"
+                )
+
+
+def _holds_struct(hint: object) -> bool:
+    is_struct = isinstance(hint, type) and issubclass(hint, msgspec.Struct)
+    return is_struct or any(map(_holds_struct, get_args(hint)))
 
 
 def _unknown_keys(ruleset: AnyRuleset) -> Iterator[str]:

@@ -45,7 +45,7 @@ def played(campaign: Campaign, lines: Iterable[str]) -> Iterator[Entry]:
 
 def _live(campaign: Campaign) -> AnyState:
     """The very state that the rules work on. A view's copy of it would hide their mistakes."""
-    return campaign._writer.state
+    return campaign.live_state
 
 
 def _straight(script: Script) -> Script:

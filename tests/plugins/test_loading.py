@@ -28,6 +28,11 @@ IMPORTS = "from typing import Annotated"
         ('p.Rule("cure"', 'p.Rule("save"', 'two rules have the id "save"'),
         ("who: p.Name", "who: str", "Expose.who is not annotated with a kind"),
         ("difficulty: p.Positive", "difficulty: int", "Settings.difficulty is not annotated"),
+        (
+            "stage: int = 0",
+            "stage: int = 0; bite: Annotated[p.DiceExpression | None, p.DICE] = None",
+            r"Patient.bite must hold .*DICE_TEXT",
+        ),
         ('settings=("interval",)', 'settings=("pace",)', '"pace", which is not a setting'),
         ('name = "fever"', 'name = "fever"; required_traits = ("stage",)', 'trait "stage"'),
         ('attack = "expose"', 'attack = "exposed"', 'the attack "exposed" is not'),
@@ -38,6 +43,14 @@ def test_a_broken_plugin_is_refused_with_the_cause(install_changed_fever, old, n
     install_changed_fever((old, new))
     with pytest.raises(BrokenRuleset, match=f'"fever" from changed-fever cannot be .*{message}'):
         find_ruleset("fever")
+
+
+def test_dice_in_a_trait_outlast_an_undo(install_changed_fever):
+    trait = 'stage: int = 0; bite: Annotated[str, p.DICE_TEXT] = "1d4"'
+    install_changed_fever(("stage: int = 0", trait))
+    with play_script("ruleset fever\nadd Ann bite=2D6+1\nset Ann bite=3\nundo") as campaign:
+        state = campaign.view().state()
+    assert plugin.DICE.parse(state.characters["Ann"].bite, state) == plugin.DiceExpression(2, 6, 1)
 
 
 def test_two_packages_may_not_share_a_name(install_changed_fever):
