@@ -20,6 +20,7 @@ from afflict.engine.language.kinds import (
     Each,
     Flag,
     Kind,
+    KnownLabel,
     Label,
     ListOf,
     Name,
@@ -42,7 +43,7 @@ from afflict.engine.language.refusals import (
     shortened,
     unknown,
 )
-from afflict.engine.language.times import MOMENT
+from afflict.engine.language.times import MOMENT, Moment
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.rule import Rule, Source, TimerKind, timer
 from afflict.engine.ruleset import (
@@ -56,6 +57,7 @@ from afflict.engine.ruleset import (
     Sheet,
 )
 from afflict.engine.secrecy import Secrecy
+from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.engine.table import AnyTable, Table
 from afflict.engine.turns import pass_time
 from afflict.events import daytime, wording
@@ -79,6 +81,8 @@ __all__ = [
     "EACH",
     "MOMENT",
     "NAME",
+    "TIME_OF_DAY",
+    "UNSEEN_CAUSE",
     "YES_NO",
     "About",
     "Amount",
@@ -103,6 +107,7 @@ __all__ = [
     "Frozen",
     "Gauge",
     "Kind",
+    "KnownLabel",
     "Label",
     "LimitExceeded",
     "ListOf",
@@ -176,4 +181,14 @@ class _DiceText(Kind[str]):
         return "1d6", "2d4+1"
 
 
+class _TimeOfDay(Moment):
+    """A moment that comes every day. A timer aimed again at a day gone by would never stop."""
+
+    def parse(self, word: str, state: AnyState) -> str:
+        if (moment := super().parse(word, state)).startswith("day "):
+            raise Malformed("give a time with no day, such as dusk or 21:30")
+        return moment
+
+
 DICE_TEXT = _DiceText()
+TIME_OF_DAY = _TimeOfDay()

@@ -15,6 +15,7 @@ from afflict.engine.prospects import (
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.wording import HOUR_MS
 from afflict.rulesets.d20 import interpreter
+from afflict.rulesets.d20.kinds import TURNS
 from afflict.rulesets.d20.odds.chains import Totals
 from afflict.rulesets.d20.odds.moments import Due, Model, Timer
 from afflict.rulesets.d20.odds.timeline import Timeline
@@ -41,7 +42,7 @@ def _timers(state: World, who: Creature, turn: Turn | None) -> Iterator[Timer]:
             yield Timer(timer.due_ms - state.time_ms, *meanings[key])
     if turn is None:
         return
-    for moment, least_ahead in zip(interpreter.TURNS, (1, 0), strict=True):
+    for moment, least_ahead in zip(TURNS, (1, 0), strict=True):
         for place, case in cases:
             toll, repeat = case.affliction.toll, case.affliction.repeat
             for due, what, part in ((Due.TOLL, "toll", toll), (Due.SAVE, "repeat", repeat)):

@@ -60,7 +60,7 @@ class Settings(BaseSettings, kw_only=True):
     affliction: Annotated[dict[str, str | None], DEFINITION, Rows(NEW_NAME)] = field(
         default_factory=lambda: dict(_built_in())
     )
-    """What someone can be exposed to. A rule file gives each as a table."""
+    """This defines an affliction. A rule file gives each as a table."""
 
 
 def defined(settings: Settings, name: str) -> Affliction:
@@ -173,17 +173,17 @@ class Creature(Mortal, kw_only=True):
     save: Annotated[dict[str, int], Number(-100, 100), Rows(ABILITY)] = field(
         default_factory=lambda: dict.fromkeys(ABILITIES, 0)
     )
-    """What they add to a save of that ability."""
+    """They add this to a save of that ability."""
     exhaustion: Annotated[int, Amount(0, DEADLY_EXHAUSTION)] = 0
     """Each level takes 2 from every save, and the sixth is death."""
     resist: Annotated[tuple[str, ...], ListOf(DAMAGE_TYPE)] = ()
-    """The types of damage that they take half of."""
+    """They take half of these types of damage."""
     vulnerable: Annotated[tuple[str, ...], ListOf(DAMAGE_TYPE)] = ()
-    """The types of damage that they take twice."""
+    """They take twice as much of these types of damage."""
     immune: Annotated[tuple[str, ...], ListOf(_Immunity())] = ()
-    """The types of damage, and the conditions, that do nothing to them."""
+    """These types of damage, and these conditions, do nothing to them."""
     advantage: Annotated[tuple[str, ...], ListOf(AFFLICTION_KIND)] = ()
-    """The kinds of affliction that they save against with advantage."""
+    """They save with advantage against these kinds of affliction."""
     dead: bool = False
     conditions: tuple[str, ...] = ()
     cases: dict[str, Case] = {}

@@ -53,6 +53,13 @@ def test_dice_in_a_trait_outlast_an_undo(install_changed_fever):
     assert plugin.DICE.parse(state.characters["Ann"].bite, state) == plugin.DiceExpression(2, 6, 1)
 
 
+def test_a_daily_time_cannot_name_its_day():
+    state = find_ruleset("d20").new_state()
+    assert plugin.TIME_OF_DAY.parse("9pm", state) == "21:00"
+    with pytest.raises(plugin.Malformed, match="no day"):
+        plugin.TIME_OF_DAY.parse("day 3 dusk", state)
+
+
 def test_two_packages_may_not_share_a_name(install_changed_fever):
     install_changed_fever(package="one")
     install_changed_fever(package="two")
