@@ -17,7 +17,8 @@ from afflict.reading.view import View
 
 THE_GM = "GM"
 HOW_TO_ANSWER = (
-    "Type the faces (652 55), or call the result (=3). `auto` leaves a roll to the seed and "
+    "Type the faces (17, or 4,2, or 652 55 for both sides), or call the result (=3). "
+    "`auto` leaves a roll to the seed and "
     "`auto rest` all that follow; `back` goes back one roll, and `cancel` gives up the command."
 )
 ANSWERS = ("auto", AUTO_REST, "back", "cancel")

@@ -74,10 +74,6 @@ def allowed_actions(asker: Asker, *, files: bool = False) -> dict[str, type[Acti
     return {action.verb: action for action in usable if may_ask(asker, action, holds_file=files)}
 
 
-def allowed_verbs(asker: Asker, ruleset: AnyRuleset) -> list[str]:
-    return sorted({*allowed_commands(asker, ruleset), *allowed_actions(asker)})
-
-
 def with_whole_verb(line: str, ruleset: AnyRuleset) -> str:
     """A line whose verb may be a short form, with that verb in full."""
     first, space, rest = line.strip().partition(" ")

@@ -46,9 +46,6 @@ class Projection:
         """An entry's events at their stored indexes, with None for each that is withheld."""
         return entry.events
 
-    def shown_at(self, entry: Entry, index: int) -> Event | None:
-        return self.events(entry)[index]
-
     def state(self, state: AnyState, within: Entry | None = None) -> AnyState:
         """It may share parts with the original. `within` is an entry that is only partly folded."""
         return state
