@@ -292,10 +292,19 @@ def test_what_is_not_a_players_export_is_named(game, call, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "script", sorted(REPLAYS.rglob("*.encounter"), key=str), ids=lambda path: path.stem
+    "script", sorted(REPLAYS.glob("*.encounter"), key=str), ids=lambda path: path.stem
 )
 def test_no_example_is_accused(script):
     verdict = check_view(play_script(script.read_text(encoding="utf-8")).view(player=True))
+    assert (verdict.faults, verdict.caveats) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "log", sorted(REPLAYS.glob("frozen/*.afflict"), key=str), ids=lambda path: path.stem
+)
+def test_no_frozen_log_is_accused(log, tmp_path):
+    (tmp_path / log.name).write_bytes(log.read_bytes())
+    verdict = verify(exported(tmp_path / log.name))
     assert (verdict.faults, verdict.caveats) == ((), ())
 
 
