@@ -100,7 +100,17 @@ def _values(ruleset: AnyRuleset, who: Character, state: AnyState) -> Iterator[Li
         if key in _SAID_ELSEWHERE or value in (None, [], {}):
             continue
         if isinstance(value, dict):
-            rows = (f"{row} {spoken(cell)}" for row, cell in flattened(value).items())
+            table = ruleset.traits.rows(key)
+            rows = (
+                _shown(cell) if table and row == table.bare else f"{row} {_shown(cell)}"
+                for row, cell in flattened(value).items()
+            )
             yield Line(f"{key}: {', '.join(rows)}")
         else:
-            yield Line(f"{key}: {spoken(value)}")
+            yield Line(f"{key}: {_shown(value)}")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return spoken([_shown(each) for each in value])
+    return str(value).removesuffix(".0") if isinstance(value, float) else spoken(value)

@@ -1,5 +1,6 @@
 """A character of a projected state as values, phrases and gauges, secret or not."""
 
+from collections import Counter
 from typing import Any
 
 from afflict.engine import sheets
@@ -96,7 +97,10 @@ def outlook(
     more = len(due) + len(who.timers) - most if most else 0
     for due_ms, what in sheets.timers_of(ruleset, who, most):
         due.append(f"{what} {from_now(state, due_ms)}")
-    return [*due[:most], f"and {more} more"] if more > 0 else due
+    told = [
+        text if count == 1 else f"{text} (×{count})" for text, count in Counter(due[:most]).items()
+    ]
+    return [*told, f"and {more} more"] if more > 0 else told
 
 
 def on_cards(state: AnyState) -> list[Character]:

@@ -121,3 +121,12 @@ def test_a_forecast_gives_no_fraction_of_a_second(ruleset):
 
     assert "[in 2h, day 1 02:00] tide" in in_combat
     assert re.findall(r"\d\.\d+s", in_combat + after) == []
+
+
+def test_a_sheet_is_shown_as_it_would_be_typed_and_says_nothing_twice(game):
+    game.when("set John defense.acid=3 at=-1,2.5", *["hit John cold 3 skill=2 rolls =2"] * 2)
+    shown = [line.text for line in game.campaign.view().show("John")]
+
+    assert {"defense: 1, acid 3", "at: -1,2.5,0"} <= set(shown)
+    assert len(shown) == len(set(shown))
+    assert "Next: freezing (2 dice) runs out in 12s (×2)." in shown
