@@ -9,7 +9,7 @@ from msgspec import structs
 
 from afflict.engine.secrecy import is_shared
 from afflict.events.event import About, Dice, Event, character_fields
-from afflict.events.shared import AmountRolled, Began, RuleChanged, Spared
+from afflict.events.shared import Added, AmountRolled, Began, RuleChanged, Spared
 
 
 class Shape(NamedTuple):
@@ -45,7 +45,7 @@ class Shapes(dict[type[Event], Shape]):
         special = (
             bool(kind.gm_only or kind.gm_fields)
             or kind.for_seat is not Event.for_seat
-            or issubclass(kind, (AmountRolled, Began, RuleChanged, Spared))
+            or issubclass(kind, (Added, AmountRolled, Began, RuleChanged, Spared))
         )
         shape = self[kind] = Shape(
             issubclass(kind, About),

@@ -22,6 +22,8 @@ from afflict.reading.event_shapes import SHAPES, Shape, emptied
 from afflict.reading.stand_ins import SOMEONE, Assailed, Beset, Glimpsed
 from afflict.reading.stretches import IN_SIGHT
 
+DICE_NAME = "dice_as"
+"""This trait is withheld, since it may be there only because someone hidden had the name before."""
 _PLAIN_TRAITS = ("secret", "group")
 
 
@@ -129,7 +131,8 @@ class EventFilter(Sequence[Event | None]):
         if shape.special:
             if event.gm_only or self._is_for_others(event):
                 return None
-            event = replace(event, **self._gms_own(event))
+            if changes := self._gms_own(event):
+                event = replace(event, **changes)
         for field in shape.texts:
             text = getattr(event, field)
             if type(text) is str and "#" in text and self._is_dice_key(field, text, event):
@@ -145,6 +148,8 @@ class EventFilter(Sequence[Event | None]):
         if isinstance(event, Began):
             settings = event.settings.items()
             return {"settings": {k: v for k, v in settings if not is_gm_setting(k, self._secrecy)}}
+        if isinstance(event, Added) and DICE_NAME in event.traits:
+            return {"traits": {k: v for k, v in event.traits.items() if k != DICE_NAME}}
         return emptied(event, event.gm_fields)
 
     def _is_for_others(self, event: Event) -> bool:

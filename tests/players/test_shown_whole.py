@@ -71,3 +71,15 @@ def test_the_victim_of_a_secret_freeze_notices_the_lost_action():
 def test_a_remedy_does_not_tell_whether_its_patient_had_a_secret_effect(cast, effect, remedy):
     ill, well = (story(f"{cast}{effect.format(name)}\n{remedy}") for name in ("John", "Mira"))
     assert ill[-1] == well[-1] == "5. (unseen)"
+
+
+def test_a_newcomer_does_not_tell_that_someone_hidden_had_the_name():
+    script = (
+        CAST + "add {0} hp=5 hidden=yes\nrename {0} Spy\nadd Wolf hp=5 defense=1\nset Wolf hp=4"
+    )
+    views = [play_script(script.format(name)).view(player=True) for name in ("Wolf", "Bat")]
+    first, second = ([(e.command, e.events) for e in view.entries()] for view in views)
+    assert first == second
+    assert views[0].sheets() == views[1].sheets()
+    verdict = check_view(views[0])
+    assert verdict.sound and verdict.complete

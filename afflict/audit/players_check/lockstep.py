@@ -8,7 +8,8 @@ from msgspec import structs
 from afflict.engine.dice import Result, RollRequest, TypedDice, TypedRoll
 from afflict.engine.secrecy import Secrecy
 from afflict.events.event import About, Dice, Event, Rolled
-from afflict.events.shared import Began
+from afflict.events.shared import Added, Began
+from afflict.reading.shown_events import DICE_NAME
 
 
 class Diverged(Exception):
@@ -72,6 +73,8 @@ def _agree(event: Event, due: Any, shown: Any) -> bool:
         return (due.sides, due.faces, due.called) == (shown.sides, shown.faces, shown.called)
     if isinstance(event, Began) and isinstance(due, dict):
         return bool(shown.items() <= due.items())
+    if isinstance(event, Added) and isinstance(due, dict):
+        return bool(due | {DICE_NAME: None} == shown | {DICE_NAME: None})
     is_dice_key = isinstance(due, str) and "#" in due and (not shown or "#" in shown)
     return bool(due == shown or is_dice_key)
 
