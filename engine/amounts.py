@@ -12,6 +12,7 @@ from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import AnyTable
 from afflict.events.shared import AmountRolled
+from afflict.events.wording import DAY_MS
 
 AMOUNT = Rule(
     "amount", "An amount that is given as dice is rolled, for each character anew.", Source.TABLE
@@ -19,6 +20,8 @@ AMOUNT = Rule(
 
 
 def play(table: AnyTable, command: Command) -> None:
+    if table.format == 1 and table.settings.preset:
+        command = replace(command, **_as_format_1_read(asdict(command)))
     values = astuple(command)
     if command.verb in table.ruleset.language.harming_verbs:
         targets = values[0] if isinstance(values[0], tuple) else values[:1]
@@ -30,6 +33,15 @@ def play(table: AnyTable, command: Command) -> None:
     for each in _for_each(table, command, values[0]):
         _with_dice_rolled(table, each).decide(table)
         table.clock.settle()
+
+
+def _as_format_1_read(value: Any) -> Any:
+    """A preset could hold `1d4 hours`, which then meant a day and four hours."""
+    if isinstance(value, dict):
+        return {key: _as_format_1_read(each) for key, each in value.items()}
+    if isinstance(value, Thrown) and value.unit > 1:
+        return value.dice.count * DAY_MS + value.dice.sides * value.unit
+    return value
 
 
 def check_not_benched(table: AnyTable, names: Iterable[Any]) -> None:
