@@ -146,6 +146,8 @@ def _visible_words(words: Sequence[_Word], events: EventFilter) -> list[str] | N
     for index, (event, shown) in events.own.items():
         if event.gm_only or isinstance(event, _IN_PASSING):
             continue
+        if shown is None and events.is_the_gms_rule(event):
+            continue
         subject = concealed.of(event.who) if isinstance(event, About) else None
         if subject and subject.hidden:
             any_hidden = True

@@ -75,6 +75,9 @@ class EventFilter(Sequence[Event | None]):
         place = bisect_right(self._secret_runs, index, key=itemgetter(0))
         return bool(place) and index < self._secret_runs[place - 1][1]
 
+    def is_the_gms_rule(self, event: Event) -> bool:
+        return event.rule in self._secrecy.gm_rules
+
     def is_idle_remedy(self, event: Event) -> bool:
         """While anyone has a secret effect, a remedy that finds nothing is withheld.
 

@@ -83,3 +83,13 @@ def test_a_newcomer_does_not_tell_that_someone_hidden_had_the_name():
     assert views[0].sheets() == views[1].sheets()
     verdict = check_view(views[0])
     assert verdict.sound and verdict.complete
+
+
+def test_a_revealed_dose_is_shown_whole_and_an_undone_wait_is_not_accused():
+    campaign = play_script(
+        "ruleset lur-asko\nadd Ada injury_factor=10\ndose Ada B30 secret=yes\ndose Ada B15\n"
+        "wait 2h\nundo\nreveal Ada"
+    )
+    view = campaign.view(player=True)
+    assert next(view.entries(3)).command == "dose Ada B30 secret=yes"
+    assert check_view(view).sound

@@ -74,7 +74,7 @@ class KeptExport:
             elif len(now[subject]) < len(events):
                 if _must_still_show(events, in_sight):
                     raise Flaw("has lost an event that the kept export has")
-            elif not _appear_in(events, iter(now[subject])):
+            elif not _appear_in(_pinned(events, in_sight), iter(now[subject])):
                 raise Flaw("has other results than in the kept export")
         if (len(kept.events), kept.nonce) != (len(line.events), line.nonce):
             self._trust.note(Matter.SHOWN_OTHERWISE, line.entry)
@@ -107,6 +107,11 @@ def _must_still_show(events: list[Record], in_sight: Callable[[str], bool]) -> b
     ]
     # An idle remedy is withheld again if a reveal is undone.
     return events[0].get("type") != "spared" and all(map(in_sight, filter(None, names)))
+
+
+def _pinned(events: list[Record], in_sight: Callable[[str], bool]) -> list[Record]:
+    """Without those that came from someone now hidden, which have given way to a stand-in."""
+    return [each for each in events if "source" not in each or in_sight(str(each["source"]))]
 
 
 def _appear_in(events: list[Record], later: Iterator[Record]) -> bool:

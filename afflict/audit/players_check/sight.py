@@ -71,6 +71,10 @@ class Sight:
         self.anything_hidden |= withheld or concealing
         self._is_open_ended = not _OPEN_ENDED_WORDS.isdisjoint(words)
         self.has_signs |= concealing or any(withheld or _is_a_sign(event) for event in events)
+        if "secret=yes" in words:
+            # It has been revealed, but entries that were undone still show it as it seemed.
+            cast, names = self._state().characters, {getattr(each, "who", "") for each in events}
+            self._partly_known.update(cast[name].serial for name in names if name in cast)
 
     def take_undecided(self, event: Event) -> None:
         """An event that is folded as it was shown, which may be without some of its facts."""
