@@ -123,6 +123,8 @@ class EventFilter(Sequence[Event | None]):
         # Withheld events leave no gap, so the addresses in `cause` no longer hold.
         shown: Event | None = event if event.cause is None else replace(event, cause=None)
         if shape.others and (fields := self.concealed_others(event)):
+            if event.cause and isinstance(event, Rolled) and _tells_only_of(event, fields, shape):
+                return None  # The stand-in for its cause has already said who strikes.
             shown = self._without_others(replace(event, cause=None), fields, shape)
         if subject.secret and shown is not None:
             self.intact &= event.cause is not None

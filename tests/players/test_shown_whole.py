@@ -93,3 +93,9 @@ def test_a_revealed_dose_is_shown_whole_and_an_undone_wait_is_not_accused():
     view = campaign.view(player=True)
     assert next(view.entries(3)).command == "dose Ada B30 secret=yes"
     assert check_view(view).sound
+
+
+def test_a_secret_attacker_strikes_once():
+    cast = "ruleset d20\nadd Ann hp=90\nadd Wyvern hp=9 secret=yes\n"
+    told = story(cast + "expose Ann wyvern-poison by=Wyvern")
+    assert told.count("Wyvern strikes at Ann.") == 1
