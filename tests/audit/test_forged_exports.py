@@ -81,6 +81,8 @@ def test_a_kept_export_pins_which_dice_were_seeded(tmp_path, lines):
         "expose Jo sewer-plague rolls 1",
         "ruleset d20\nadd Jo hp=9\nadd A hp=9 hidden=yes\nadd B hp=9 hidden=yes\ncombat A B\n"
         "next\nend\nwait 1m\nrest Jo",
+        "ruleset lur-asko\nadd A injury_factor=10\nadd B injury_factor=10\ndose A C30\n"
+        "dose B C30\ndose A C9 secret=yes\nwait 2d",
     ],
 )
 def test_honest_secrets_are_not_accused(script):

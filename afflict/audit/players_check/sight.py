@@ -46,6 +46,13 @@ def _is_a_sign(event: Event) -> bool:
     return any(SOMEONE in names_in(event, field) for field in character_fields(type(event)))
 
 
+def _fall_due_together(due: Event | None, shown: Event | None) -> bool:
+    """A secret dose sets a timer again, which changes the order of those due at one instant."""
+    if not (isinstance(due, TimerFired) and isinstance(shown, TimerFired)):
+        return False
+    return due.time_ms == shown.time_ms
+
+
 def _is_a_gain(event: Event) -> bool:
     _, before, after = event.shift() or ("", None, None)
     return type(before) is int and type(after) is int and after > before
@@ -127,6 +134,7 @@ class Sight:
             or any(self.may_depend_on_the_hidden(event) for event in (due, shown) if event)
             or bool(self._state().combat and due and shown and due.time_ms != shown.time_ms)
             or any(map(self.is_veiled, lockstep.shown))
+            or _fall_due_together(due, shown)
             or self._may_join_a_secret_effect(due, lockstep)
         )
 
