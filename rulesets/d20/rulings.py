@@ -2,7 +2,8 @@
 
 from afflict.engine.rule import Rule, Source
 
-AFFLICTION = Rule("affliction", "An affliction runs as its definition says.")
+AFFLICTION = Rule("affliction", "An affliction runs as its definition says.", Source.TABLE)
+"""The definition may be the GM's own, so `why` does not credit this rule to the book."""
 EXHAUSTION = Rule("exhaustion", "The sixth level of exhaustion is death.")
 TIMING = Rule(
     "timing",

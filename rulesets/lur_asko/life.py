@@ -151,8 +151,9 @@ def die(table: Table, who: Creature, of: str | None, cause: Ref | None) -> None:
     died = table.emit(Died(who.name, of, not final), SUFFOCATION if final else DEATH, cause)
     table.alarm()
     table.cancel(suffocates, who, died)
-    # Pools lead to degrees and degrees to death, so their timer is found by name.
+    # Pools lead to degrees and degrees to death, so their timers are found by name.
     for type_ in TYPES:
+        table.cancel(table.ruleset.timers["seems_to_halve"], who, died, type_)
         table.cancel(table.ruleset.timers["halves"], who, died, type_)
     if who.edible in EDIBILITY[:-1]:
         _taint(table, who, str(who.edible), died)

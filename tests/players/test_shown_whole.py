@@ -99,3 +99,18 @@ def test_a_secret_attacker_strikes_once():
     cast = "ruleset d20\nadd Ann hp=90\nadd Wyvern hp=9 secret=yes\n"
     told = story(cast + "expose Ann wyvern-poison by=Wyvern")
     assert told.count("Wyvern strikes at Ann.") == 1
+
+
+def test_death_stops_the_halving_that_the_players_know_of():
+    cast = "ruleset lur-asko\nadd Cy injury_factor=10\ndose Cy C30\n"
+    view = play_script(cast + "dose Cy C9 secret=yes\nkill Cy").view(player=True)
+    assert not view.state().characters["Cy"].timers
+    assert check_view(view).complete
+
+
+def test_why_does_not_credit_the_gms_affliction_to_the_book(run):
+    rot = "rule affliction.rot=\"{kind='disease', dc=30, damage='1d4 necrotic'}\""
+    run("run", "-", "--log", "c", stdin=f"ruleset d20\n{rot}\nadd Jo hp=90\nexpose Jo rot")
+    told = run("why", "c", "Jo", "hp").output
+    assert "Jo is exposed to rot" in told
+    assert "(the book) An affliction" not in told
