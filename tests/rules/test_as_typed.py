@@ -163,7 +163,12 @@ def test_poison_with_spaces_around_its_slash():
 
 @pytest.mark.parametrize(
     ("word", "meant"),
-    [("fire", "burning"), ("Lightning", "electricity"), ("frost", "freezing"), ("cold", "freezing")],
+    [
+        ("fire", "burning"),
+        ("Lightning", "electricity"),
+        ("frost", "freezing"),
+        ("cold", "freezing"),
+    ],
 )
 def test_everyday_words_for_types(word, meant):
     game = dice_pool(ANN, f"hit Ann {word} 2 skill=1 rolls =0")
