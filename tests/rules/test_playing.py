@@ -67,8 +67,7 @@ def test_a_failure_tells_the_players_nothing_of_the_hidden(run):
     result = run("run", "-", "--player", stdin=script, status=1)
     assert "line 6" in result.stderr and "Assassin" not in result.output
     assert (
-        "did you mean kill"
-        in run("run", "-", "--player", stdin=BITE + "kil Kesh", status=2).stderr
+        "did you mean kill" in run("run", "-", "--player", stdin=BITE + "kil Kesh", status=2).stderr
     )
 
 
