@@ -1,6 +1,7 @@
 import gc
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 4_000
+"""More would let the states that undos leave behind pile up in memory."""
 
 
 def main() -> None:
@@ -8,8 +9,11 @@ def main() -> None:
     # Imports and events make many objects and few cycles, so frequent collections only waste time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
+        gc.disable()
         from afflict.terminal import cli
 
+        gc.freeze()
+        gc.enable()
         cli.main()
     except KeyboardInterrupt:
         raise SystemExit(130) from None

@@ -79,8 +79,8 @@ class Position:
         yield
         if self._off_branch():
             self.catch_up()
-        elif self.writer is writer and writer.head != head:
-            writer.keep_present_cheap()
+        elif self.writer is not writer or writer.head != head:
+            self.writer.keep_present_cheap()
 
     def _links(self) -> tuple[Link, Link]:
         writer = self.writer

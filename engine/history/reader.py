@@ -42,7 +42,7 @@ class Loaded(NamedTuple):
 
 def snapshot_is_due(folded_bytes: int, snapshot_bytes: int) -> bool:
     """In a long run of entries. Those of a large state stand further apart, and so cost little."""
-    return folded_bytes > max(_SNAPSHOT_AFTER_BYTES, snapshot_bytes)
+    return folded_bytes > max(_SNAPSHOT_AFTER_BYTES, snapshot_bytes // 2)
 
 
 def ruleset_of(log: Log, branches: Branches, find: Callable[[Began], AnyRuleset]) -> AnyRuleset:
