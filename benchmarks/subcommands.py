@@ -29,7 +29,7 @@ from benchmarks.cases import (
 from benchmarks.games import GAMES
 from benchmarks.measuring import Row, cpu_timed, interleaved
 
-ROUNDS = 5
+ROUNDS = 9
 
 
 class Work(NamedTuple):
