@@ -29,7 +29,7 @@ _INSERTED = {
 
 def play(name: str, path: Path) -> None:
     """Every event, an undo and a redo, a request id, an amended branch, a plain one, a switch."""
-    parts = (FOLDER / f"{part}.encounter" for part in (name, "table"))
+    parts = (FOLDER / f"{name}.encounter", FOLDER / "table.txt")
     script = "".join(part.read_text(encoding="utf-8") for part in parts)
     with play_script(script, path, author="GM") as campaign:
         campaign.submit("dice auto", request_id="last-orders", author="bot")
