@@ -9,7 +9,8 @@ from msgspec import structs
 
 from afflict.engine.dice import AUTO_REST
 from afflict.engine.language.grammar import Grammar
-from afflict.engine.language.kinds import NAME, YES_NO, Kind, ListOf, YesNo
+from afflict.engine.language.kinds import YES_NO, Kind, YesNo
+from afflict.engine.language.names import NAME, ListOf
 from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.presets import preset_verbs, presets_for
 from afflict.engine.language.refusals import Refused

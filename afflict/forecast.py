@@ -6,7 +6,7 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from afflict.engine.language import limits
-from afflict.engine.language.kinds import Duration
+from afflict.engine.language.durations import Duration
 from afflict.engine.language.refusals import LimitExceeded
 from afflict.engine.language.words import tidy, unquoted
 from afflict.engine.marking import mark_lapses, mark_runs_out

@@ -7,32 +7,26 @@ from afflict.engine.cast import Set
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command, Positional, RestOfLine
 from afflict.engine.language.definitions import Defined, Definition, Text, inline
+from afflict.engine.language.durations import Duration, Time
 from afflict.engine.language.keys import Rows
 from afflict.engine.language.kinds import (
     DICE,
-    EACH,
-    NAME,
     YES_NO,
     Amount,
     Choice,
     Count,
-    Duration,
-    Each,
     Flag,
     Kind,
     KnownLabel,
     Label,
-    ListOf,
-    Name,
     Number,
     OrNone,
     Percent,
     Positive,
-    Targets,
-    Time,
     Yes,
 )
 from afflict.engine.language.late import DiceExpression, Thrown, known
+from afflict.engine.language.names import EACH, NAME, Each, ListOf, Name, Targets
 from afflict.engine.language.refusals import (
     CannotAct,
     LimitExceeded,

@@ -9,8 +9,9 @@ from afflict.engine.amounts import AMOUNT, roll_amount
 from afflict.engine.language import limits, own_attacks
 from afflict.engine.language.command import Command, Pairs
 from afflict.engine.language.keys import Rows, Shared
-from afflict.engine.language.kinds import YES_NO, Amount, Each, Label, ListOf, Name, OrNone
+from afflict.engine.language.kinds import YES_NO, Amount, Label, OrNone
 from afflict.engine.language.late import Change, Thrown
+from afflict.engine.language.names import Each, ListOf, Name
 from afflict.engine.language.presets import Words
 from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused
 from afflict.engine.rule import Rule, Source

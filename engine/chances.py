@@ -7,7 +7,8 @@ from fractions import Fraction
 from math import gcd
 from typing import Any, NamedTuple, Self
 
-from afflict.engine.language.kinds import NAME, Kind
+from afflict.engine.language.kinds import Kind
+from afflict.engine.language.names import NAME
 from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened
 from afflict.engine.language.words import unquoted
 from afflict.events.event import AnyState, Frozen

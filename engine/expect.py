@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from afflict.engine.language.kinds import EACH, YES_NO, Amount, Duration, Kind, Number
+from afflict.engine.language.durations import Duration
+from afflict.engine.language.kinds import YES_NO, Amount, Kind, Number
 from afflict.engine.language.late import Several
+from afflict.engine.language.names import EACH
 from afflict.engine.language.nicknames import with_known_names_quoted
 from afflict.engine.language.refusals import (
     ExpectationFailed,

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import NAME, Each, Kind, KnownLabel, Label, Time
+from afflict.engine.language.durations import Time
+from afflict.engine.language.kinds import Kind, KnownLabel, Label
+from afflict.engine.language.names import NAME, Each
 from afflict.engine.language.refusals import Malformed, only_beginning, shortened, unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer

@@ -21,8 +21,8 @@ from afflict.engine import (
     turns,
 )
 from afflict.engine.language.command import Command
+from afflict.engine.language.durations import Time
 from afflict.engine.language.keys import Keys
-from afflict.engine.language.kinds import Time
 from afflict.engine.language.parser import Language
 from afflict.engine.language.presets import Presets
 from afflict.engine.language.times import CLOCK_TIME

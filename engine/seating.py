@@ -5,7 +5,8 @@ from typing import Annotated
 
 from afflict.engine.language.command import Command, RestOfLine
 from afflict.engine.language.free_text import FreeText
-from afflict.engine.language.kinds import NAME, Kind, Label, ListOf
+from afflict.engine.language.kinds import Kind, Label
+from afflict.engine.language.names import NAME, ListOf
 from afflict.engine.language.refusals import unknown
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.rule import Rule, Source

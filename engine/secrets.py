@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Targets
+from afflict.engine.language.names import Targets
 from afflict.engine.rule import Rule, Source
 from afflict.engine.table import Table
 from afflict.events.event import About, AnyState, Event

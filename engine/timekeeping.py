@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
+from afflict.engine.language.durations import Time
 from afflict.engine.language.free_text import ReminderText, SetReminder
-from afflict.engine.language.kinds import Time
 from afflict.engine.language.refusals import Malformed, Refused, unknown
 from afflict.engine.language.times import MOMENT
 from afflict.engine.rule import Rule, Source

@@ -7,18 +7,8 @@ from typing import Annotated
 from afflict.engine import marking
 from afflict.engine.amounts import check_not_benched
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import (
-    Each,
-    Entrant,
-    EntrantKind,
-    Flag,
-    Kind,
-    ListOf,
-    Name,
-    Number,
-    Yes,
-    name_of,
-)
+from afflict.engine.language.kinds import Flag, Kind, Number, Yes
+from afflict.engine.language.names import Each, Entrant, EntrantKind, ListOf, Name, name_of
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.language.times import UNTIL, DurationOrUntil
 from afflict.engine.rule import Rule, Source

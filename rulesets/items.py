@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeV
 from msgspec import Struct, structs
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each, KnownLabel, Label
+from afflict.engine.language.kinds import KnownLabel, Label
+from afflict.engine.language.names import Each
 from afflict.engine.language.refusals import Refused, unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source

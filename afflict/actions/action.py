@@ -11,7 +11,7 @@ from msgspec import Struct
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden, Reply
 from afflict.campaign import Campaign
-from afflict.engine.language.kinds import NAME
+from afflict.engine.language.names import NAME
 from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.language.words import quoted, unquoted
 from afflict.events.event import Frozen

@@ -3,7 +3,7 @@
 from afflict.actions.action import Action
 from afflict.actions.asker import Asker
 from afflict.actions.outcomes import Forbidden
-from afflict.engine.language.kinds import NAME, ListOf
+from afflict.engine.language.names import NAME, ListOf
 from afflict.engine.language.nicknames import with_known_names_quoted
 from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.parser import HIT, split_rolls

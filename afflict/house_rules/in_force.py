@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from afflict.engine.language.definitions import Defined, as_table
-from afflict.engine.language.kinds import ListOf
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.presets import PREFIX
 from afflict.engine.language.words import unquoted
 from afflict.engine.rule import Source

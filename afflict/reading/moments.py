@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from afflict.engine.history.entries import Span
 from afflict.engine.history.reader import History
-from afflict.engine.language.kinds import Duration
+from afflict.engine.language.durations import Duration
 from afflict.engine.language.refusals import Malformed, Refused, shortened
 from afflict.engine.language.times import MOMENT
 from afflict.events import daytime

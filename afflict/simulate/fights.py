@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from afflict.engine.language import limits
-from afflict.engine.language.kinds import Duration
+from afflict.engine.language.durations import Duration
 from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.refusals import LimitExceeded, Refused, unknown
 from afflict.engine.language.words import quoted

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from afflict.campaign import Campaign
+from afflict.engine.language.durations import Duration
 from afflict.engine.language.grammar import Grammar
 from afflict.engine.language.keys import Keys
-from afflict.engine.language.kinds import Duration, Kind, ListOf, Number
+from afflict.engine.language.kinds import Kind, Number
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.own_attacks import attacks_of
 from afflict.engine.language.parser import Parsed
 from afflict.engine.language.refusals import Refused

@@ -14,7 +14,8 @@ from msgspec import structs
 
 from afflict.engine.language import limits
 from afflict.engine.language.keys import Keys, find_marker
-from afflict.engine.language.kinds import Kind, ListOf
+from afflict.engine.language.kinds import Kind
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
 from afflict.engine.language.words import tidy
 from afflict.events.event import AnyState, Frozen

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from afflict.engine.language.command import Command
 from afflict.engine.language.grammar import Grammar, Grammars
-from afflict.engine.language.kinds import NAME
+from afflict.engine.language.names import NAME
 from afflict.engine.language.presets import (
     bare_places,
     fill_in,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from afflict.engine.language.kinds import Duration, Kind
+from afflict.engine.language.durations import Duration
+from afflict.engine.language.kinds import Kind
 from afflict.engine.language.late import Late
 from afflict.engine.language.refusals import Malformed, shortened
 from afflict.engine.language.words import unquoted

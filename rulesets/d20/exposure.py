@@ -5,8 +5,9 @@ from typing import Annotated
 
 from afflict.engine.language.command import Command
 from afflict.engine.language.definitions import inline
-from afflict.engine.language.kinds import DICE, Each, Flag, Label, Name, Targets, Yes
+from afflict.engine.language.kinds import DICE, Flag, Label, Yes
 from afflict.engine.language.late import DiceExpression
+from afflict.engine.language.names import Each, Name, Targets
 from afflict.engine.language.refusals import Malformed, only_beginning, unknown
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.rule import Rule, Source

@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import DICE, Each, Name, Targets, Yes
+from afflict.engine.language.kinds import DICE, Yes
 from afflict.engine.language.late import DiceExpression
+from afflict.engine.language.names import Each, Name, Targets
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from afflict.engine.language.kinds import DICE, Choice, Duration, Kind, Label
+from afflict.engine.language.durations import Duration
+from afflict.engine.language.kinds import DICE, Choice, Kind, Label
 from afflict.engine.language.late import DiceExpression, Thrown, known
 from afflict.engine.language.refusals import Malformed, Refused, closest, shortened
 from afflict.engine.language.times import MOMENT

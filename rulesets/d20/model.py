@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from afflict.engine.language.definitions import Definition, Text
-from afflict.engine.language.kinds import Choice, ListOf, Number, Positive, Yes
+from afflict.engine.language.kinds import Choice, Number, Positive, Yes
+from afflict.engine.language.names import ListOf
 from afflict.rulesets.d20.kinds import (
     ABILITY,
     AFFLICTION_KIND,

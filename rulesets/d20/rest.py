@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Number, Targets
+from afflict.engine.language.kinds import Number
+from afflict.engine.language.names import Targets
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About

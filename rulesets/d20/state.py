@@ -10,7 +10,8 @@ from msgspec import Struct, field
 
 from afflict.engine.language.definitions import Defined, inline
 from afflict.engine.language.keys import Rows
-from afflict.engine.language.kinds import Amount, Kind, Label, ListOf, Number
+from afflict.engine.language.kinds import Amount, Kind, Label, Number
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.refusals import Malformed, unknown
 from afflict.engine.language.words import quoted, unquoted
 from afflict.engine.ruleset import BaseSettings

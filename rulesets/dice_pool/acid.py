@@ -1,7 +1,7 @@
 """Acid burns on as poison does, and eats through the victim's items unless it is washed off."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each
+from afflict.engine.language.names import Each
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.state import Ref
 from afflict.events.wording import folded

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from afflict.engine.language import limits
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import ListOf, Name, Number, Positive, Targets, Yes
+from afflict.engine.language.kinds import Number, Positive, Yes
+from afflict.engine.language.names import ListOf, Name, Targets
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.rule import Rule
 from afflict.events import wording

@@ -1,7 +1,8 @@
 """Fire catches on flammable items, and hurts their bearer and everyone near, with no roll."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each, Name, Yes
+from afflict.engine.language.kinds import Yes
+from afflict.engine.language.names import Each, Name
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About
 from afflict.events.state import Ref

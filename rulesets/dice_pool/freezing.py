@@ -1,7 +1,7 @@
 """Freezing takes actions away, until it is beaten, warmed or runs out."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each
+from afflict.engine.language.names import Each
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About
 from afflict.rulesets.dice_pool.settings import Settings

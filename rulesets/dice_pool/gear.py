@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each, Flag
+from afflict.engine.language.kinds import Flag
+from afflict.engine.language.names import Each
 from afflict.engine.rule import Rule
 from afflict.events.event import About
 from afflict.events.state import Ref

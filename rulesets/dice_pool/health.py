@@ -1,7 +1,8 @@
 """Hit points: damage, healing, falling and getting up."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Count, Each
+from afflict.engine.language.kinds import Count
+from afflict.engine.language.names import Each
 from afflict.engine.rule import Rule, Source
 from afflict.rulesets.dice_pool.stacks import reschedule
 from afflict.rulesets.dice_pool.state import Table

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Choice, Each, Positive
+from afflict.engine.language.kinds import Choice, Positive
+from afflict.engine.language.names import Each
 from afflict.engine.rule import Rule
 from afflict.events.wording import counted
 from afflict.rulesets.dice_pool.health import hurt

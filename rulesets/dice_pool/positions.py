@@ -5,7 +5,8 @@ from itertools import product
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import NAME, Each, ListOf, OrNone
+from afflict.engine.language.kinds import OrNone
+from afflict.engine.language.names import NAME, Each, ListOf
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Event
 from afflict.events.state import Ref

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from afflict.engine.language import limits
-from afflict.engine.language.kinds import Choice, Count, Kind, ListOf, Number, Positive, Time, Yes
+from afflict.engine.language.durations import Time
+from afflict.engine.language.kinds import Choice, Count, Kind, Number, Positive, Yes
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.refusals import LimitExceeded, Malformed, shortened
 from afflict.engine.ruleset import BaseSettings
 from afflict.events.event import AnyState

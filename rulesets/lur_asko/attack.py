@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Count, Flag, Name, Targets, Yes
+from afflict.engine.language.kinds import Count, Flag, Yes
+from afflict.engine.language.names import Name, Targets
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule
 from afflict.events.event import About

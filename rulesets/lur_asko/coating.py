@@ -3,7 +3,8 @@
 from typing import Annotated, NamedTuple
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Name, Yes
+from afflict.engine.language.kinds import Yes
+from afflict.engine.language.names import Name
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About, Rolled

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Targets, Yes
+from afflict.engine.language.kinds import Yes
+from afflict.engine.language.names import Targets
 from afflict.engine.language.refusals import LimitExceeded
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About

@@ -1,7 +1,8 @@
 """Handing an item to someone else, with its coating."""
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Name, Yes
+from afflict.engine.language.kinds import Yes
+from afflict.engine.language.names import Name
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.engine.rule import Rule, Source
 from afflict.events.event import About

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each, Label
+from afflict.engine.language.kinds import Label
+from afflict.engine.language.names import Each
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About

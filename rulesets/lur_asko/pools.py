@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from afflict.engine.language.command import Command
-from afflict.engine.language.kinds import Each
+from afflict.engine.language.names import Each
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, Source, timer
 from afflict.events.event import About, Shift

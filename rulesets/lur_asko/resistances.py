@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Each, KnownLabel, Label, ListOf, Time
+from afflict.engine.language.durations import Time
+from afflict.engine.language.kinds import KnownLabel, Label
+from afflict.engine.language.names import Each, ListOf
 from afflict.engine.language.refusals import unknown
 from afflict.engine.language.words import quoted
 from afflict.engine.rule import Rule, Source, timer

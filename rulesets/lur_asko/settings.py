@@ -6,19 +6,10 @@ from typing import Annotated
 
 from msgspec import field
 
+from afflict.engine.language.durations import Duration, Time
 from afflict.engine.language.keys import Rows
-from afflict.engine.language.kinds import (
-    Choice,
-    Count,
-    Duration,
-    Kind,
-    Label,
-    ListOf,
-    Number,
-    Percent,
-    Positive,
-    Time,
-)
+from afflict.engine.language.kinds import Choice, Count, Kind, Label, Number, Percent, Positive
+from afflict.engine.language.names import ListOf
 from afflict.engine.language.refusals import Malformed, shortened
 from afflict.engine.ruleset import BaseSettings
 from afflict.events.event import AnyState

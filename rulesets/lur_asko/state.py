@@ -5,8 +5,9 @@ from typing import Annotated
 from msgspec import Struct, field
 
 from afflict.engine.language import limits
+from afflict.engine.language.durations import Duration
 from afflict.engine.language.keys import Rows
-from afflict.engine.language.kinds import Choice, Count, Duration, Number, OrNone, Positive, Yes
+from afflict.engine.language.kinds import Choice, Count, Number, OrNone, Positive, Yes
 from afflict.engine.table import Table as AnyTable
 from afflict.events.state import Ref, State
 from afflict.rulesets.items import Carrier, Item

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from afflict.engine.language.command import Command, Positional
-from afflict.engine.language.kinds import Choice, Each, Flag, Positive, Yes
+from afflict.engine.language.kinds import Choice, Flag, Positive, Yes
+from afflict.engine.language.names import Each
 from afflict.engine.language.refusals import Refused
 from afflict.engine.rule import Rule, timer
 from afflict.events.event import About

@@ -9,7 +9,8 @@ from afflict.actions.offers import offers
 from afflict.actions.permissions import allowed_commands
 from afflict.engine.language.grammar import Grammar, Slot
 from afflict.engine.language.keys import Keys
-from afflict.engine.language.kinds import CharacterName, Kind, ListOf, YesNo
+from afflict.engine.language.kinds import Kind, YesNo
+from afflict.engine.language.names import CharacterName, ListOf
 from afflict.engine.language.presets import presets_for
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState, Frozen

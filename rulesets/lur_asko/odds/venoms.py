@@ -19,7 +19,8 @@ from afflict.engine.chances import (
     fraction_steps,
 )
 from afflict.engine.language import limits
-from afflict.engine.language.kinds import YES_NO, Duration, Kind, Number, Percent
+from afflict.engine.language.durations import Duration
+from afflict.engine.language.kinds import YES_NO, Kind, Number, Percent
 from afflict.engine.language.refusals import Malformed, Refused
 from afflict.rulesets.lur_asko.degrees import statuses_for
 from afflict.rulesets.lur_asko.life import BREATHLESS
