@@ -9,7 +9,7 @@ from afflict.rulesets import find_ruleset
 from afflict.terminal.cli import afflict
 from afflict.terminal.cli.reference import reference
 
-PAGE = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[1] / "docs" / "reference.md").read_text(encoding="utf-8")
 BUILT_IN = ["dice-pool", "lur-asko", "d20"]
 
 
