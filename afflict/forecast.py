@@ -27,7 +27,7 @@ from afflict.events.state import Character
 from afflict.events.wording import duration, folded, joined
 from afflict.reading.moments import state_at
 from afflict.reading.narration import Line
-from afflict.reading.sheets import on_cards, require_numbers
+from afflict.reading.sheets import group_named, on_cards, require_numbers
 from afflict.reading.times import instant, moment, round_at
 from afflict.reading.view import View
 
@@ -148,10 +148,12 @@ def _named(view: View, typed: str, seen: AnyState) -> Character:
 def forecast(
     view: View, name: str | None = None, *, at: int | str | None = None, over: str | None = None
 ) -> Forecast:
-    """For one character or for all, from the head or from `at`, `over` a duration or to the end."""
+    """For a character, a group or all, from the head or `at`, `over` a duration or to the end."""
     ruleset, seen = view.ruleset, state_at(view, at)
     if name is None:
         cast = [*on_cards(seen), *(who for who in seen.characters.values() if who.benched)]
+    elif group := group_named(name, seen):
+        cast = group
     else:
         cast = [_named(view, name, seen)]
         require_numbers(cast[0])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,15 +13,16 @@ from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.language.words import tidy, unquoted
 from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.entry import Entry
-from afflict.events.event import Event, character_fields, names_in
+from afflict.events.event import AnyState, Event, character_fields, names_in
 from afflict.events.identity import Renamed
 from afflict.events.secrets import Tenure
 from afflict.events.shared import Added, Removed
 from afflict.events.store.bodies import changed
-from afflict.events.wording import folded, listed, whole_seconds
+from afflict.events.wording import folded, listed
 from afflict.reading.escaping import events_json, with_events
 from afflict.reading.moments import At, between
 from afflict.reading.narration import Line
+from afflict.reading.times import stamp
 from afflict.reading.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
@@ -33,6 +35,8 @@ class Listed(NamedTuple):
     undone: bool
     matching: Sequence[Event] | None
     """The events that the filters picked, or None where they pick all."""
+    after: Callable[[], AnyState]
+    """Reads the state that the entry led to, by which the times of those events are told."""
 
     def json_line(self) -> Iterator[str]:
         """In pieces, since an entry may be very long."""
@@ -44,16 +48,17 @@ class Listed(NamedTuple):
 
     def lines(self) -> Iterator[Line]:
         entry = self.entry
-        stamp = f"{entry.number:>4} {entry.receipt} {wall_time(entry.wall_ms)[:19]} {entry.author}"
-        text = f"{stamp}  (undone) {entry.command}" if self.undone else f"{stamp}  {entry.command}"
+        start = f"{entry.number:>4} {entry.receipt} {wall_time(entry.wall_ms)[:19]} {entry.author}"
+        text = f"{start}  (undone) {entry.command}" if self.undone else f"{start}  {entry.command}"
         yield Line(text, "quiet" if self.undone else "event", 0)
-        yield from timed_lines(self.matching or (), depth=3)
+        if self.matching:
+            yield from timed_lines(self.matching, self.after(), depth=3)
 
 
-def timed_lines(events: Iterable[Event], depth: int = 1) -> Iterator[Line]:
+def timed_lines(events: Iterable[Event], after: AnyState, depth: int = 1) -> Iterator[Line]:
     for event in events:
         if text := event.tell():
-            yield Line(f"[{whole_seconds(event.time_ms)}] {text}", depth=depth)
+            yield Line(stamp(after, event.time_ms) + text, depth=depth)
 
 
 class Listing:
@@ -131,7 +136,11 @@ class Listing:
                 matching = self._matching(entry, places)
                 if not matching:
                     continue
-            yield Listed(shown(entry), standing.undone(entry), matching)
+            after = partial(self._after, entry.number)
+            yield Listed(shown(entry), standing.undone(entry), matching, after)
+
+    def _after(self, number: int) -> AnyState:
+        return self._view.projection.glimpse(self._view.history.state_at(number))
 
     def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
         """The filters see only what the reader does, so a match gives nothing away."""

@@ -1,5 +1,6 @@
 """Playing a script of commands, a line at a time: into a new campaign, or one in progress."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -21,6 +22,13 @@ from afflict.roster import add_lines
 MOST_LOADED_BYTES = 20_000_000
 _ROSTERS = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+UTF_16_MARKS = tuple(
+    mark.decode(errors="surrogateescape") for mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+)
+IS_UTF_16 = (
+    "this file is UTF-16, which PowerShell's `>` writes; "
+    "save it as UTF-8, or export it again with -o"
+)
 
 
 def read_lines(file: BinaryIO) -> Iterator[str]:
@@ -31,7 +39,13 @@ def read_lines(file: BinaryIO) -> Iterator[str]:
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
     lines = iter(partial(text.readline, limits.LINE_BYTES + 2), "")
     folder = Path(str(getattr(file, "name", ""))).parent
-    return with_rule_files((line.removesuffix("\n") for line in lines), folder)
+    return with_rule_files(map(_checked, lines), folder)
+
+
+def _checked(line: str) -> str:
+    if line.startswith(UTF_16_MARKS):
+        raise Malformed(IS_UTF_16)
+    return line.removesuffix("\n")
 
 
 def play_script(

@@ -2,7 +2,7 @@
 
 from afflict.events.event import Frozen
 from afflict.events.wording import folded
-from afflict.reading.audience import GM, Audience
+from afflict.reading.audience import GM, PLAYERS, Audience
 
 
 class Asker(Frozen):
@@ -19,8 +19,13 @@ class Asker(Frozen):
     def of(
         cls, *, player: bool = False, seat: str | None = None, author: str | None = None
     ) -> "Asker":
-        """Whoever holds the log's file and gives `--player`, `--seat` and `--author`."""
-        return cls(Audience.of(player=player, seat=seat), author, player and seat is None)
+        """The GM by default. With `player` they may only read, and with `seat` they play in it."""
+        return cls(Audience.of(player=player, seat=seat), author)
+
+    @classmethod
+    def gm_showing(cls, audience: Audience, author: str | None = None) -> "Asker":
+        """The GM, who types `--player` or `--seat`. A seat's view brings only a seat's powers."""
+        return cls(audience, author, trusted=audience == PLAYERS)
 
     @property
     def seat(self) -> str | None:

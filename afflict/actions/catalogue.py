@@ -64,7 +64,8 @@ ACTIONS: dict[str, type[Action]] = {
     for action in (
         *(reading.Show, reading.Last, reading.Why, reading.Forecast, reading.Odds, reading.Log),
         *(reading.Replay, reading.Rules, disputes.Amend, disputes.Diff, disputes.Branch),
-        *(disputes.Branches, disputes.Switch, files.Load, files.Export, files.Verify, Help),
+        *(disputes.Branches, disputes.Switch, files.Load, files.Export, files.Backup),
+        *(files.Verify, Help),
     )
 }
 

@@ -194,7 +194,7 @@ class Dispatcher:
         if manner.player or manner.seat is not None:
             if not asker.has_gm_powers:
                 raise forbidden(asker)
-            request.asker = Asker.of(player=True, seat=manner.seat, author=asker.author)
+            request.asker = Asker.gm_showing(Audience(seat=manner.seat), asker.author)
         if manner.branch and not self._may_ask(asker, Branches):
             raise forbidden(asker)
         if manner.branch and kind.writes:

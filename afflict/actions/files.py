@@ -9,7 +9,6 @@ from afflict.events.wording import counted
 from afflict.reading.narration import Line
 
 _MOST_TOLD = 40
-_FORMATS_BY_ENDING = {".encounter": "script", ".csv": "csv", ".html": "html", ".htm": "html"}
 
 
 class Load(Action):
@@ -65,18 +64,32 @@ class Export(Action):
     ] = None
 
     def run(self, context: Context) -> Reply:
-        from afflict.audit.export import FORMATS, export
+        from afflict.audit.export import FORMATS, export, format_of
         from afflict.events.store.drafts import draft_of
 
         if self.output is None:
             raise Malformed("name the file to write, as in: export -o report.html")
         path = context.path(self.output)
-        format = (self.format or _FORMATS_BY_ENDING.get(path.suffix.lower(), "jsonl")).lower()
+        format = (self.format or format_of(path)).lower()
         if format not in FORMATS:
             raise unknown("format", format, FORMATS)
         with draft_of(path) as draft, draft.open("x", encoding="utf-8", newline="") as out:
             export(context.view, format, out, against=self.against)
         return Reply((Line(f"Written to {path}.", "summary", 0),))
+
+
+class Backup(Action):
+    """Copy the whole log, with every branch and every secret, to a new file."""
+
+    needs_files = True
+    examples = ("backup before-the-dragon.afflict",)
+    new: Annotated[str, Word("NEW", runs_on=True)]
+
+    def run(self, context: Context) -> Reply:
+        from afflict.audit.backup import backup
+
+        made = backup(context.campaign, context.path(self.new))
+        return Reply(tuple(made.lines()), value=made)
 
 
 class Verify(Action):

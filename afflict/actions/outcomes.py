@@ -1,6 +1,5 @@
 """What comes out of the dispatcher. Each is plain data, already fit for the asker's eyes."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from afflict.engine.dice import RollRequest
@@ -8,7 +7,7 @@ from afflict.engine.language import refusals
 from afflict.events.entry import Entry
 from afflict.events.errors import AfflictError, DamagedLog, LogError
 from afflict.events.event import Frozen
-from afflict.reading.narration import Line
+from afflict.reading.narration import Line, as_text
 from afflict.reading.view import View, entry_record
 
 if TYPE_CHECKING:
@@ -29,10 +28,6 @@ class Misfit(refusals.BadDice):
 
 class Cancelled(refusals.Refused):
     """A command was left unfinished."""
-
-
-def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join("  " * line.depth + line.text for line in lines)
 
 
 class Reply(Frozen):

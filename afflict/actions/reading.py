@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from afflict.actions.action import Action, Context, Option, Word
 from afflict.actions.outcomes import Reply
-from afflict.events.wording import folded
 from afflict.reading.moments import Stretch, between, state_at
 from afflict.reading.narration import Line
 from afflict.reading.overview import character_lines, overview
-from afflict.reading.sheets import sheets_of
+from afflict.reading.sheets import group_named, sheets_of
 from afflict.reading.view import View
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ class Show(Action):
         if self.name is None:
             return Reply(tuple(overview(ruleset, state)), value=sheets)
         typed = context.whole_name(self.name)
-        group = [] if state.names.get(folded(typed)) in state.characters else state.group(typed)
+        group = group_named(typed, state)
         shown = {who.name: who for who in group or [state.characters[view.name(typed, state)]]}
         for part in ("characters", "timers"):
             sheets[part] = {who: each for who, each in sheets[part].items() if who in shown}
@@ -89,7 +88,7 @@ class Forecast(Action):
     """Tell what is coming if nobody acts. It changes nothing, and gives away no roll."""
 
     public = True
-    examples = ("forecast", 'forecast John --over "3 days"', "forecast --at round:4")
+    examples = ("forecast", 'forecast John --over "3 days"', "forecast party --at round:4")
     name: Name = None
     over: Annotated[
         str | None, Option("--over", "DURATION", "Look this far ahead. [default: to the end]")
@@ -201,12 +200,13 @@ def retold(view: View, stretch: Stretch, *, full: bool) -> Iterator[tuple[int, I
     projection = view.projection
     for entry, after in view.history.walk(stretch.numbers.start, stretch.numbers.stop - 1):
         shown, places = projection.entry(entry), stretch.places(entry)
+        seen = projection.glimpse(after)
         if len(places) == len(entry.events):
-            yield entry.number, view.narrate(shown, projection.glimpse(after), full=full)
+            yield entry.number, view.narrate(shown, seen, full=full)
         else:
             events = map(projection.events(entry).__getitem__, places)
             heading = Line(f"{entry.number}. {shown.command} (in part)", "command", 0)
-            yield entry.number, [heading, *timed_lines(filter(None, events))]
+            yield entry.number, [heading, *timed_lines(filter(None, events), seen)]
 
 
 def _recent(view: View) -> str:

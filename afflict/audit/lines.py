@@ -1,6 +1,5 @@
 """Reading the lines of a `jsonl` export, for `import` and for the players' check."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,13 +7,11 @@ from typing import BinaryIO
 
 from afflict.engine.language import limits
 from afflict.engine.language.refusals import Malformed
+from afflict.script import IS_UTF_16, UTF_16_MARKS
 
 _LONGEST_ENTRY_LETTERS = 2_000_000_000
 """Room for the most events that a command may cause, about someone with the longest name."""
 _START_BYTES = 100
-_UTF_16_MARKS = tuple(
-    mark.decode(errors="surrogateescape") for mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-)
 
 
 class BadExport(Malformed):
@@ -25,11 +22,8 @@ def read_lines(file: BinaryIO) -> Iterator[str]:
     """An export's lines. Only an entry's may be longer than a line of a script."""
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
     while line := text.readline(limits.LINE_BYTES):
-        if line.startswith(_UTF_16_MARKS):
-            raise BadExport(
-                "this file is UTF-16, which PowerShell's `>` writes; "
-                "save it as UTF-8, or export it again with -o"
-            )
+        if line.startswith(UTF_16_MARKS):
+            raise BadExport(IS_UTF_16)
         if len(line) == limits.LINE_BYTES and not line.endswith("\n"):
             if line.startswith('{"record":"entry"'):
                 line += text.readline(_LONGEST_ENTRY_LETTERS - len(line))

@@ -11,9 +11,9 @@ from afflict.diff.alignment import Pair, Reading
 from afflict.events.entry import Entry
 from afflict.events.event import Event, Frozen
 from afflict.events.shared import Waited
-from afflict.events.wording import whole_seconds
 from afflict.reading.narration import is_wait
 from afflict.reading.projection import UNSEEN
+from afflict.reading.times import stamp
 
 _FARTHEST_MOVE = 2000
 """How many changed entries away an event is still known again."""
@@ -55,7 +55,7 @@ class _Telling:
     """One side of a pair, with the events that are yet to be found on the other side."""
 
     def __init__(self, entry: Entry, start_ms: int, reading: Reading) -> None:
-        self.entry = entry
+        self.entry, self._view = entry, reading.view
         self._undone = reading.standing.undone(entry)
         names = reading.spelling.at(entry.number)
         self.words = reading.words(entry)
@@ -70,12 +70,14 @@ class _Telling:
         return [told for told in self._told if not told.matched]
 
     def side(self) -> Side:
-        timed = is_wait(self.entry)
+        view, unmatched, after = self._view, self.unmatched(), None
+        if unmatched and is_wait(self.entry):
+            after = view.projection.glimpse(view.history.state_at(self.entry.number))
         events = (
-            f"[{whole_seconds(event.time_ms)}] {event.tell()}"
-            if timed and not isinstance(event, Waited)
+            stamp(after, event.time_ms) + event.tell()
+            if after and not isinstance(event, Waited)
             else event.tell()
-            for event in (self.entry.events[told.place] for told in self.unmatched())
+            for event in (self.entry.events[told.place] for told in unmatched)
         )
         return Side(self.entry.number, self.entry.command, tuple(events), self._undone)
 

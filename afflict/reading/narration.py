@@ -17,7 +17,7 @@ from afflict.events.telling import Mergeable
 from afflict.events.wording import MINUTE_MS, counted, duration, joined, whole_seconds
 from afflict.reading.sheets import conditions_of, in_brief, outlook
 from afflict.reading.stand_ins import SOMEONE
-from afflict.reading.times import instant, round_at
+from afflict.reading.times import instant, stamp
 
 Style = Literal["command", "event", "grave", "summary", "due", "quiet"]
 
@@ -37,6 +37,11 @@ class Line(NamedTuple):
     text: str
     style: Style = "event"
     depth: int = 1
+
+
+def as_text(lines: Iterable[Line]) -> str:
+    """Lines as one text, each indented by its depth."""
+    return "\n".join("  " * line.depth + line.text for line in lines)
 
 
 class Sentence(NamedTuple):
@@ -171,20 +176,16 @@ def merged(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         yield Sentence(event, text)
 
 
-def _line(sentence: Sentence, stamp: str = "", depth: int = 1) -> Line:
+def _line(sentence: Sentence, prefix: str = "", depth: int = 1) -> Line:
     event, text = sentence
     # A name keeps its spelling, but the word that stands for a hidden one is no name.
     text = f"S{text[1:]}" if text.startswith(SOMEONE) else text
-    return Line(stamp + text, "grave" if event.notable and event.alarming else "event", depth)
+    return Line(prefix + text, "grave" if event.notable and event.alarming else "event", depth)
 
 
 def _stamp(sentence: Sentence, after: AnyState | None) -> str:
     time_ms = sentence.event.time_ms
-    if after is None:
-        return f"[{duration(time_ms)}] "
-    return (
-        f"[round {round_at(after, time_ms)}] " if after.combat else f"[{instant(after, time_ms)}] "
-    )
+    return stamp(after, time_ms) if after else f"[{duration(time_ms)}] "
 
 
 def _by_the_clock(sentences: Iterable[Sentence], after: AnyState | None) -> Iterator[Line]:

@@ -103,6 +103,11 @@ def outlook(
     return [*told, f"and {more} more"] if more > 0 else told
 
 
+def group_named(typed: str, state: AnyState) -> list[Character]:
+    """The members of a group, or nobody where a character has the same name."""
+    return [] if state.names.get(folded(typed)) in state.characters else state.group(typed)
+
+
 def on_cards(state: AnyState) -> list[Character]:
     """Everyone but the benched, with the party first: the group `party`, and whoever is seated."""
     party = {who.name for who in state.group(PARTY)}

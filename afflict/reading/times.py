@@ -45,6 +45,12 @@ def round_at(state: AnyState, time_ms: int) -> int:
     return state.combat.round + rounds
 
 
+def stamp(after: AnyState, time_ms: int) -> str:
+    """`[round 4] ` or `[day 3 14:00] `, to put before an event of the entry that led to a state."""
+    when = f"round {round_at(after, time_ms)}" if after.combat else instant(after, time_ms)
+    return f"[{when}] "
+
+
 def from_now(state: AnyState, due_ms: int) -> str:
     """`next round`, `in 3 rounds`, `in 40s` or `in 2h30m`."""
     if state.combat and (rounds := round_at(state, due_ms) - state.combat.round) <= _MOST_ROUNDS:

@@ -69,3 +69,17 @@ def test_writes_are_known_beforehand(fight):
     ruleset = fight().campaign.ruleset
     lines = ["h og", "am 3 --drop", "load x", "why J hp", "expect round=1", "nonsense", ""]
     assert [line for line in lines if writes(line, ruleset)] == lines[:3]
+
+
+@pytest.mark.parametrize("line", ["damage John 5", "undo", "branch b", "backup copy.afflict"])
+def test_an_asker_who_is_a_player_may_only_read(fight, tmp_path, line):
+    table, player = fight(folder=tmp_path), Asker.of(player=True)
+    assert table.handle(player, line).kind == "forbidden"
+    shown = table.handle(player, "show").text
+    assert "John" in shown and "Shade" not in shown
+
+
+def test_a_forecast_takes_a_group_without_its_hidden_members(fight):
+    table = fight("mark Ogre,Shade,John prone")
+    assert list(table.handle(GM, "forecast foes").value.characters) == ["Ogre", "Shade"]
+    assert list(table.handle(Asker.of(player=True), "forecast foes").value.characters) == ["Ogre"]

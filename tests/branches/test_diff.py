@@ -68,8 +68,8 @@ def test_the_same_event_at_another_time_is_a_difference():
     script = "ruleset lur-asko\nadd Ila injury_factor=10\ndose Ila C4\nwait 30h\n"
     done = amend(play_script(script), 3, "rule half_life.C=20h", insert=True)
     wait = done.difference.changes[-1]
-    assert any(told.startswith("[1d]") for told in wait.a.events)
-    assert any(told.startswith("[20h]") for told in wait.b.events)
+    assert any(told.startswith("[day 2 00:00]") for told in wait.a.events)
+    assert any(told.startswith("[day 1 20:00]") for told in wait.b.events)
 
 
 def test_only_the_events_that_differ_are_listed_and_the_sheets_follow():
@@ -104,3 +104,12 @@ def test_the_players_see_nobody_who_is_hidden_on_either_branch():
         assert "Shade" in repr(diff(campaign, a, b))
         shown = repr(diff(campaign, a, b, player=True))
         assert not any(secret in shown for secret in ("Shade", "hp=7", "424242"))
+
+
+def test_events_of_a_wait_are_told_by_the_day_and_time():
+    script = "ruleset lur-asko\nclock day 10 08:00\nadd Kesh injury_factor=10\ndose Kesh C40\n"
+    campaign = play_script(script + "wait 1d\nclock day 50 12:00")
+    amend(campaign, 4, "dose Kesh C60", name="b")
+    for player in (False, True):
+        told = text(diff(campaign, "main", "b", player=player))
+        assert "+ [day 11 08:00] Kesh's Type C halves: 60 → 30." in told

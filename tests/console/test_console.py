@@ -9,6 +9,7 @@ from prompt_toolkit.output import DummyOutput
 
 from afflict import Campaign, LogError, play_script
 from afflict.actions import Asker
+from afflict.reading.audience import Audience
 from afflict.terminal.console import play
 from afflict.terminal.console.prompting import Prompting
 from afflict.terminal.console.sitting import Sitting
@@ -52,7 +53,7 @@ class Evening:
             )
             keys.send_text("quit\r")
             keyboard = Watched(meanwhile)
-            play(self.path, Asker.of(**who), keyboard, branch=branch)
+            play(self.path, Asker.gm_showing(Audience.of(**who)), keyboard, branch=branch)
         self.questions = keyboard.questions
         self.out, self.err = self._capsys.readouterr()
 
@@ -365,3 +366,11 @@ def test_piped_input_plays_and_answers(cli):
     assert "8. note no dice" in done.stdout
     assert "nothing was written" in done.stderr
     cli("play", "c.afflict", stdin="expect John hp=1\n", status=1)
+
+
+def test_backup_copies_the_log_and_overwrites_nothing(sit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sit(TABLE, "backup copy.afflict", "note later", "backup copy.afflict", "back")
+    with Campaign.open(tmp_path / "copy.afflict") as copy:
+        assert [entry.command for entry in copy.entries()] == sit.commands()[:-1]
+    assert "already exists" in sit.err and "no roll is being asked for" in sit.err

@@ -71,9 +71,12 @@ def test_a_habit_of_typing_changes_nothing(script, habit):
     assert (typed.head, typed.sheets()) == (wanted.head, wanted.sheets())
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1), ("utf-16-be", 1)])
-def test_another_encoding_is_refused_with_its_line(tmp_path, encoding, line):
-    with pytest.raises(Malformed, match="not UTF-8") as refusal:
+@pytest.mark.parametrize(
+    ("encoding", "line", "cause"),
+    [("cp1252", 3, "not UTF-8"), ("utf-16", 1, "is UTF-16"), ("utf-16-be", 1, "not UTF-8")],
+)
+def test_another_encoding_is_refused_with_its_line(tmp_path, encoding, line, cause):
+    with pytest.raises(Malformed, match=cause) as refusal:
         play_bytes(ACCENTED.encode(encoding), tmp_path / "c.afflict")
     assert refusal.value.where == f"s, line {line}"
     assert list(tmp_path.iterdir()) == []

@@ -163,7 +163,7 @@ def test_log_tells_the_events_that_it_picked(play, run):
     play(LOG, "c.afflict")
     text = run("log", "c.afflict", "--effect", "acid", "--kind", "damaged", "--from", "7s").stdout
     assert [line.strip() for line in text.splitlines()[1:]] == [
-        "[12s] Ila takes 2 damage: hp 46 → 44."
+        "[day 1 00:00:12] Ila takes 2 damage: hp 46 → 44."
     ]
     assert "(undone) damage Tor 3" in run("log", "c.afflict").stdout
     assert "did you mean damaged?" in run("log", "c.afflict", "--kind", "damage", status=2).stderr
@@ -209,3 +209,9 @@ def test_a_range_of_days(play, run):
     told = run("log", "c.afflict", "--kind", "halved", "--from", "day 4 08:00", "--to", "day 5")
     assert (told.stdout.count("halves"), "80 → 40" in told.stdout) == (1, True)
     assert "still to come" in run("show", "c.afflict", "--at", "day 22", status=2).stderr
+
+
+def test_log_gives_the_round_of_an_event_in_combat(play, run):
+    script = "ruleset dice-pool\nadd Ila hp=9 defense=1\ncombat Ila\nnext\ndamage Ila 2\nend\n"
+    play(script, "c.afflict")
+    assert "[round 2] Ila takes 2" in run("log", "c.afflict", "--kind", "damaged").stdout

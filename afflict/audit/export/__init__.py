@@ -1,6 +1,7 @@
 """Writing a campaign out, for people, for spreadsheets and for other programs."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TextIO
 
 from afflict.audit.export.jsonl import whole_log
@@ -15,6 +16,12 @@ from afflict.reading.view import View
 from afflict.roster import write_roster
 
 FORMATS = ("jsonl", "script", "csv", "html", "roster")
+_BY_ENDING = {".encounter": "script", ".csv": "csv", ".html": "html", ".htm": "html"}
+
+
+def format_of(path: Path | None) -> str:
+    """The format that a file's ending stands for, or else `jsonl`."""
+    return _BY_ENDING.get(path.suffix.lower() if path else "", "jsonl")
 
 
 def export(

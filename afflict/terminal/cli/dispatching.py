@@ -35,7 +35,7 @@ def asker_for(audience: Audience, author: str | None) -> Asker:
     source = click.get_current_context().get_parameter_source("author")
     if audience.seat is not None and source is ParameterSource.ENVIRONMENT:
         author = None
-    return Asker.of(player=not audience.is_gm, seat=audience.seat, author=author)
+    return Asker.gm_showing(audience, author)
 
 
 def someone_answers() -> bool:

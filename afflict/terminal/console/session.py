@@ -6,6 +6,7 @@ from pathlib import Path
 from afflict.actions import Outcome, Question, Refusal, Reply, writes
 from afflict.actions.asking import ANSWERS, HOW_TO_ANSWER, is_dice
 from afflict.actions.catalogue import verb_of
+from afflict.actions.files import Backup
 from afflict.campaign import Campaign, begins_campaign, ruleset_named_by
 from afflict.engine.language.refusals import Refused
 from afflict.engine.language.words import tidy
@@ -78,7 +79,8 @@ class Console:
             if not tidy(line):
                 return
             verb = self._verb(line)
-            if not verb and is_dice(line):
+            # `back` is an answer to a roll, and no short form of `backup`.
+            if is_dice(line) and verb in ("", Backup.verb):
                 complain(_NOTHING_ASKED)
                 return
             if self._subcommands and self._subcommands.takes(verb, line):

@@ -11,9 +11,10 @@ from afflict.campaign import Campaign, begins_campaign
 from afflict.engine.language.refusals import Malformed
 from afflict.events.event import Frozen
 from afflict.reading.audience import Audience
+from afflict.reading.narration import as_text
 from afflict.web.jobs.access import Access, accepted, replied
 from afflict.web.jobs.stamps import Write, conditions, is_current, stamp_of
-from afflict.web.jobs.story import Said, Told, plain, said, told
+from afflict.web.jobs.story import Said, Told, said, told
 from afflict.web.problems import OnlyReads, Problem, rejection
 
 _STILL_MISSING = "…"
@@ -117,8 +118,8 @@ def _played(campaign: Campaign, access: Access, branch: str, number: int) -> Pla
     time_ms = entry.events[-1].time_ms if entry.events else view.status().time_ms
     return Played(
         **structs.asdict(told(view.projection.entry(entry), lines, time_ms)),
-        text=plain(lines),
-        player_text=plain(campaign.view(player=True).report(entry)),
+        text=as_text(lines),
+        player_text=as_text(campaign.view(player=True).report(entry)),
     )
 
 

@@ -68,10 +68,6 @@ def said(lines: Iterable[Line]) -> list[Said]:
     return [Said(*line) for line in lines]
 
 
-def plain(lines: Iterable[Line]) -> str:
-    return "\n".join("  " * line.depth + line.text for line in lines)
-
-
 def _named(events: Sequence[Event]) -> list[dict[str, Any]]:
     records: list[dict[str, Any]] = named(events)
     for record in records:

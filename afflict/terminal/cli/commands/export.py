@@ -3,13 +3,11 @@ from pathlib import Path
 
 import click
 
-from afflict.audit.export import FORMATS, export
+from afflict.audit.export import FORMATS, export, format_of
 from afflict.events.store.drafts import draft_of
 from afflict.reading.audience import Audience
 from afflict.terminal.cli import options
 from afflict.terminal.output import progress
-
-_BY_SUFFIX = {".encounter": "script", ".csv": "csv", ".html": "html", ".htm": "html"}
 
 
 @options.subcommand("export")
@@ -49,7 +47,7 @@ def command(
       afflict export campaign.afflict --player -o events.csv
       afflict export campaign.afflict --format html --against main -o dispute.html
     """
-    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
+    format = format or format_of(output)
     if against and format != "html":
         raise click.UsageError("--against goes with --format html")
     with options.reading(file, branch, audience) as view:
