@@ -26,6 +26,7 @@ from afflict.events.store.branches import MAIN, Branch, Branches, Switch
 from afflict.events.store.log import Log
 from afflict.events.wording import folded
 from afflict.reading.audience import Audience
+from afflict.reading.narration import as_text
 from afflict.reading.view import View
 from afflict.rulesets import find_ruleset, installed_rulesets
 
@@ -204,8 +205,7 @@ class Campaign:
 
     def tell(self, entry: Entry, *, player: bool = False, seat: str | None = None) -> str:
         """What an entry did, and what fell due next, as plain text."""
-        lines = self.view(player=player, seat=seat).report(entry)
-        return "\n".join("  " * line.depth + line.text for line in lines)
+        return as_text(self.view(player=player, seat=seat).report(entry))
 
     def submit(
         self,

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from afflict.engine.history.entries import BranchEntries, Span
-from afflict.engine.history.fold import Steps, copy_state, fold, unfold
+from afflict.engine.history.fold import copy_state, fold, unfold
 from afflict.engine.history.returns import Returns
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.chain import GENESIS
@@ -153,21 +153,6 @@ class History(BranchEntries):
 
     def walk(self, first: int = 1, last: int | None = None) -> Iterator[tuple[Entry, AnyState]]:
         """Each entry with the state after it. That state goes on changing: copy it to keep it."""
-        for entry, state in self._starts(first, last):
-            fold(entry, state)
-            yield entry, state
-
-    def walk_before(
-        self, first: int = 1, last: int | None = None
-    ) -> Iterator[tuple[Entry, AnyState, Steps]]:
-        """Each entry with the state that it starts from, and the steps that fold it in."""
-        for entry, state in self._starts(first, last):
-            steps = unfold(entry, state)
-            yield entry, state, steps
-            deque(steps, maxlen=0)
-
-    def _starts(self, first: int, last: int | None) -> Iterator[tuple[Entry, AnyState]]:
-        """Each entry with the state that it starts from, into which the caller must fold it."""
         first, last = max(first, 1), self._up_to(last)
         if first > last:
             return
@@ -178,6 +163,7 @@ class History(BranchEntries):
                     returns.keep(self.spot(entry.number - 1), state)
                 if restored := entry.restores:
                     state = returns.take(self.spot(restored)) or self.state_at(restored)
+                fold(entry, state)
                 yield entry, state
 
     def unfold(self, spans: Iterable[Span], state: AnyState) -> Iterator[tuple[int, int, Event]]:

@@ -90,7 +90,7 @@ def address(path: PurePath, mode: str) -> str:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(uri, 0, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(uri, timeout=0, isolation_level=None, check_same_thread=False, uri=True)
 
 
 def connect(path: Path, mode: str) -> sqlite3.Connection:
