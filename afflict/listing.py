@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from afflict.engine.language.refusals import Malformed, shortened, unknown
 from afflict.engine.language.words import tidy, unquoted
 from afflict.engine.secrets import UNSEEN_CAUSE
 from afflict.events.entry import Entry
-from afflict.events.event import AnyState, Event, character_fields, names_in
+from afflict.events.event import Event, character_fields, names_in
 from afflict.events.identity import Renamed
 from afflict.events.secrets import Tenure
 from afflict.events.shared import Added, Removed
@@ -22,7 +21,7 @@ from afflict.events.wording import folded, listed
 from afflict.reading.escaping import events_json, with_events
 from afflict.reading.moments import At, between
 from afflict.reading.narration import Line
-from afflict.reading.times import stamp
+from afflict.reading.times import Stamp, stamps_after
 from afflict.reading.view import View, entry_record, wall_time
 
 _SHORTHAND_BREAK = re.compile(r"[0-9]+/?")
@@ -35,8 +34,8 @@ class Listed(NamedTuple):
     undone: bool
     matching: Sequence[Event] | None
     """The events that the filters picked, or None where they pick all."""
-    after: Callable[[], AnyState]
-    """Reads the state that the entry led to, by which the times of those events are told."""
+    stamp: Stamp | None = None
+    """It tells the times of those events."""
 
     def json_line(self) -> Iterator[str]:
         """In pieces, since an entry may be very long."""
@@ -51,14 +50,14 @@ class Listed(NamedTuple):
         start = f"{entry.number:>4} {entry.receipt} {wall_time(entry.wall_ms)[:19]} {entry.author}"
         text = f"{start}  (undone) {entry.command}" if self.undone else f"{start}  {entry.command}"
         yield Line(text, "quiet" if self.undone else "event", 0)
-        if self.matching:
-            yield from timed_lines(self.matching, self.after(), depth=3)
+        if self.matching and self.stamp:
+            yield from timed_lines(self.matching, self.stamp, depth=3)
 
 
-def timed_lines(events: Iterable[Event], after: AnyState, depth: int = 1) -> Iterator[Line]:
+def timed_lines(events: Iterable[Event], stamp: Stamp, depth: int = 1) -> Iterator[Line]:
     for event in events:
         if text := event.tell():
-            yield Line(stamp(after, event.time_ms) + text, depth=depth)
+            yield Line(stamp(event.time_ms) + text, depth=depth)
 
 
 class Listing:
@@ -129,18 +128,17 @@ class Listing:
         standing = view.history.in_effect(first, view.head)
         filtered = self._tenures or self._effects or self._kinds
         shown = view.projection.entry if events else view.projection.heading
-        for entry in view.history.entries(first, last):
+        history = view.history
+        # Only picked events need a state, for their times, so a plain list folds nothing.
+        unfolded = ((entry, None) for entry in history.entries(first, last))
+        for entry, after in history.walk(first, last) if filtered else unfolded:
             on_read()
-            places, matching = self.stretch.places(entry), None
-            if filtered or len(places) < len(entry.events):
-                matching = self._matching(entry, places)
-                if not matching:
-                    continue
-            after = partial(self._after, entry.number)
-            yield Listed(shown(entry), standing.undone(entry), matching, after)
-
-    def _after(self, number: int) -> AnyState:
-        return self._view.projection.glimpse(self._view.history.state_at(number))
+            places = self.stretch.places(entry)
+            if not filtered and len(places) == len(entry.events):
+                yield Listed(shown(entry), standing.undone(entry), None)
+            elif matching := self._matching(entry, places):
+                stamp = stamps_after(after or history.state_at(entry.number))
+                yield Listed(shown(entry), standing.undone(entry), matching, stamp)
 
     def _matching(self, entry: Entry, places: range) -> Sequence[Event]:
         """The filters see only what the reader does, so a match gives nothing away."""

@@ -10,6 +10,7 @@ from afflict.reading.moments import Stretch, between, state_at
 from afflict.reading.narration import Line
 from afflict.reading.overview import character_lines, overview
 from afflict.reading.sheets import group_named, sheets_of
+from afflict.reading.times import stamps_after
 from afflict.reading.view import View
 
 if TYPE_CHECKING:
@@ -200,13 +201,12 @@ def retold(view: View, stretch: Stretch, *, full: bool) -> Iterator[tuple[int, I
     projection = view.projection
     for entry, after in view.history.walk(stretch.numbers.start, stretch.numbers.stop - 1):
         shown, places = projection.entry(entry), stretch.places(entry)
-        seen = projection.glimpse(after)
         if len(places) == len(entry.events):
-            yield entry.number, view.narrate(shown, seen, full=full)
+            yield entry.number, view.narrate(shown, projection.glimpse(after), full=full)
         else:
             events = map(projection.events(entry).__getitem__, places)
             heading = Line(f"{entry.number}. {shown.command} (in part)", "command", 0)
-            yield entry.number, [heading, *timed_lines(filter(None, events), seen)]
+            yield entry.number, [heading, *timed_lines(filter(None, events), stamps_after(after))]
 
 
 def _recent(view: View) -> str:

@@ -1,10 +1,17 @@
 """Times as a table says them: rounds and turns in combat, and the time of day outside it."""
 
+from collections.abc import Callable
+from copy import copy
+from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from afflict.events.daytime import clock, day_and_time, time_of_day
 from afflict.events.event import AnyState
 from afflict.events.wording import HOUR_MS, MINUTE_MS, SECOND_MS, duration
+
+Stamp = Callable[[int], str]
 
 _MOST_ROUNDS = 100
 
@@ -49,6 +56,11 @@ def stamp(after: AnyState, time_ms: int) -> str:
     """`[round 4] ` or `[day 3 14:00] `, to put before an event of the entry that led to a state."""
     when = f"round {round_at(after, time_ms)}" if after.combat else instant(after, time_ms)
     return f"[{when}] "
+
+
+def stamps_after(state: AnyState) -> Stamp:
+    """`stamp` for a state that may go on changing."""
+    return partial(stamp, replace(state, combat=copy(state.combat), settings=copy(state.settings)))
 
 
 def from_now(state: AnyState, due_ms: int) -> str:

@@ -1,6 +1,6 @@
 """What `why` answers, and how that reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from afflict.events.event import Frozen
@@ -91,7 +91,7 @@ class Explanation(Frozen):
 
     def _story(self) -> Iterator[Line]:
         entry, when = 0, self.steps[0].when
-        for step in self.steps:
+        for step in _summaries_first(self.steps):
             if step.role == "summary":
                 yield Line(f"… {step.text}", "quiet", 0)
                 entry = 0
@@ -112,6 +112,20 @@ class Explanation(Frozen):
         if step.role != "change" or step.text.endswith(f"→ {value}."):
             return ""
         return f" ⇒ {self.key}: {value}"
+
+
+def _summaries_first(steps: Iterable[Step]) -> Iterator[Step]:
+    """A cause may lie among the changes that are summed up, and would seem to come from nowhere."""
+    causes: list[Step] = []
+    for step in steps:
+        if step.role == "cause":
+            causes.append(step)
+        elif step.role == "summary":
+            yield step
+        else:
+            yield from (*causes, step)
+            causes.clear()
+    yield from causes
 
 
 def shown_value(value: object) -> str:

@@ -142,3 +142,12 @@ def test_steps_are_dated_by_the_round_or_by_the_day():
     steps = why(campaign.view(), "John", "hp").steps
     whens = [step.when for step in steps if step.role == "change"]
     assert whens == ["day 1 00:00", "day 3 08:00", "round 2"]
+
+
+def test_what_is_left_out_is_said_before_any_value_from_within_it():
+    script = "ruleset dice-pool\nseed 4\nadd Jo hp=900 defense=1\n"
+    found = why(play_script(script + "hit Jo poison 4\nwait 1m\n" * 60).view(), "Jo", "hp")
+    summary = next(step for step in found.steps if step.role == "summary")
+    assert found.steps[found.steps.index(summary) - 1].role == "cause"
+    text = "\n".join(line.text for line in found.lines())
+    assert text.index("take it from 900") < text.index("Jo takes")

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from afflict import Campaign, Refused
+from afflict import Campaign, Refused, play_script
+from afflict.listing import Listing
 from afflict.reading.moments import state_at
 
 ROAD = "ruleset lur-asko\nadd Kesh injury_factor=10\ndose Kesh C80\nwait 1w\n"
@@ -215,3 +216,11 @@ def test_log_gives_the_round_of_an_event_in_combat(play, run):
     script = "ruleset dice-pool\nadd Ila hp=9 defense=1\ncombat Ila\nnext\ndamage Ila 2\nend\n"
     play(script, "c.afflict")
     assert "[round 2] Ila takes 2" in run("log", "c.afflict", "--kind", "damaged").stdout
+
+
+def test_a_listed_entry_keeps_its_times_while_later_ones_are_read():
+    script = "ruleset dice-pool\nadd Ila hp=9 defense=1\ndamage Ila 1\nclock day 9 08:00\n"
+    view = play_script(script + "combat Ila\ndamage Ila 1\nnext 3\ndamage Ila 1").view()
+    listed = list(Listing(view, kinds=["damaged"]).entries())
+    stamps = [list(each.lines())[1].text.partition(" Ila")[0] for each in listed]
+    assert stamps == ["[day 1 00:00]", "[round 1]", "[round 4]"]
