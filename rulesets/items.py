@@ -44,7 +44,7 @@ class Carrier(Character, Generic[ItemT], kw_only=True):
 
     if TYPE_CHECKING:
         items: dict[str, ItemT] = {}
-        """By folded name."""
+        """Each is kept under its name, without regard to letter case."""
         fates: dict[str, str] = {}
         """How each item that they once had was lost, by folded name."""
 

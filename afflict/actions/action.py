@@ -39,7 +39,7 @@ class Option(NamedTuple):
 class Parameter(NamedTuple):
     field: str
     mark: Word | Option
-    type: type
+    kind: type
     repeats: bool
     required: bool
 
@@ -168,7 +168,7 @@ def _up_to_an_option(words: list[str]) -> Iterator[str]:
 
 
 def _value_for(name: str, option: Parameter, words: list[str]) -> str:
-    if option.type is bool:
+    if option.kind is bool:
         return ""
     if not words or words[-1].startswith("--"):
         raise Malformed(f"{name} needs {option.mark.label} after it")
@@ -177,9 +177,9 @@ def _value_for(name: str, option: Parameter, words: list[str]) -> str:
 
 def _put(values: dict[str, Any], parameter: Parameter, text: str) -> None:
     value: object = text
-    if parameter.type is bool:
+    if parameter.kind is bool:
         value = True
-    elif parameter.type is int:
+    elif parameter.kind is int:
         if not re.fullmatch(r"[0-9]{1,18}", text):
             raise Malformed(f'"{shortened(text)}" is not the number of an entry')
         value = int(text)

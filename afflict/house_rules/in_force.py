@@ -21,7 +21,7 @@ _WIDEST = 34
 class Setting(Frozen):
     key: str
     value: str
-    """As `rule` reads it."""
+    """It is written as the `rule` command would take it."""
     book: str | None
     """None where the book has no such row."""
     changed: bool

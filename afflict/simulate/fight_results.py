@@ -21,7 +21,7 @@ class FightResult(Frozen):
     afterwards: str
     sides: dict[str, tuple[str, ...]]
     winners: dict[str, Share]
-    """By side."""
+    """The share of the runs that each side wins."""
     nobody: Share
     """The last of every side fell together."""
     undecided: Share

@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     start: bytes
     undoes: bool
     seed: int | None
-    """The script's own."""
+    """The seed that the script sets, if it sets one."""
     effort: int
     """Roughly how many events' worth of work one run is."""
     fight: Fight | None

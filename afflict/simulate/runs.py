@@ -17,7 +17,7 @@ from afflict.events.event import AnyState, Event
 class Step(NamedTuple):
     line: int
     text: str
-    """Tidy."""
+    """The line without its comment and its spare spaces."""
     verb: str
 
     @classmethod

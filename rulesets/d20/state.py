@@ -188,7 +188,7 @@ class Creature(Mortal, kw_only=True):
     dead: bool = False
     conditions: tuple[str, ...] = ()
     cases: dict[str, Case] = {}
-    """By name, oldest first."""
+    """Each is kept under its name, and the oldest comes first."""
     ever_had: dict[str, None] = {}
     """Tells the cure of something that has passed from a typo."""
 

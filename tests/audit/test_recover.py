@@ -157,6 +157,7 @@ def test_entries_that_format_1_left_in_its_side_file_are_found(log, new, tmp_pat
     ((body, digest),) = sql(log, "SELECT body, hash FROM records WHERE id = ?", key(17))
     sql(log, "DELETE FROM records WHERE id = ?", key(17))
     with closing(sqlite3.connect(log, isolation_level=None)) as old:
+        old.execute("VACUUM")  # Some builds of SQLite leave a deleted row's bytes in the file.
         old.execute("PRAGMA journal_mode = WAL")
         old.execute("INSERT INTO records VALUES (?, ?, ?, NULL, NULL)", (key(17), body, digest))
         for ending in ("", "-wal"):

@@ -26,6 +26,10 @@ def test_flipped_bits_never_give_a_wrong_answer(tmp_path):
 
 def test_every_bit_of_a_row_number_is_checked(tmp_path):
     damage = Damage(tmp_path)
+    # Some builds of SQLite leave old copies of rows in free space, where a flip is harmless.
+    (compact := tmp_path / "compact.afflict").write_bytes(damage.sound)
+    run_sql(compact, "PRAGMA secure_delete = ON; VACUUM")
+    damage.sound = compact.read_bytes()
     rows = re.finditer(rb'\x90\x80\x80\x80(.).{6,8}\[\d,"main"', damage.sound, re.DOTALL)
     last_bytes = [row.start(1) for row in rows]
     assert len(last_bytes) == 8

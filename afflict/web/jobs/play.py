@@ -49,7 +49,7 @@ class Typed(Write, kw_only=True):
 
 class Thrown(Write, kw_only=True):
     id: str
-    """The question's."""
+    """The id of the question that this answers."""
     action: Literal["give", "auto", "auto rest", "back", "cancel"] = "give"
     pools: list[str] = []
     """What was typed for each pool that is open to the sender, or one whole answer such as `=3`."""

@@ -14,8 +14,9 @@ from afflict.events.wording import duration, folded
 from afflict.reading.moments import locate, state_of
 from afflict.reading.sheets import on_cards
 from afflict.reading.times import from_now
-from afflict.web.jobs import cards, story
+from afflict.web.jobs import story
 from afflict.web.jobs.access import Access, seats_of
+from afflict.web.jobs.cards import Attack, Card, attacks, card
 from afflict.web.jobs.stamps import stamp_of
 
 CARDS_ON_A_PAGE = 48
@@ -67,7 +68,7 @@ class Table(Frozen):
     order: list[str]
     may_act: bool
     """Whether this audience plays whoever's turn it is."""
-    attacks: list[cards.Attack]
+    attacks: list[Attack]
     attack_verb: str | None
     verbs: list[str]
     """The commands that this audience may play."""
@@ -78,7 +79,7 @@ class Table(Frozen):
     latest: story.Latest
     matching: int
     page_size: int
-    cards: list[cards.Card]
+    cards: list[Card]
     benched: list[str]
     groups: list[Group]
     seats: list[SeatedPlayer]
@@ -150,7 +151,7 @@ def table(access: Access, at: str | None = None, find: str = "", page: int = 0) 
         turn=turn,
         order=order[:CARDS_ON_A_PAGE],
         may_act=may_act,
-        attacks=cards.attacks(ruleset, acting) if acting and may_act else [],
+        attacks=attacks(ruleset, acting) if acting and may_act else [],
         attack_verb=ruleset.attack if ruleset.attack in ruleset.language.commands else None,
         verbs=allowed_commands(access.asker(), ruleset),
         odds_examples=ruleset.odds_examples,
@@ -159,7 +160,7 @@ def table(access: Access, at: str | None = None, find: str = "", page: int = 0) 
         latest=story.latest(view, moment.entry),
         matching=len(names),
         page_size=CARDS_ON_A_PAGE,
-        cards=[cards.card(ruleset, state.characters[name], state) for name in shown],
+        cards=[card(ruleset, state.characters[name], state) for name in shown],
         benched=benched[:CARDS_ON_A_PAGE],
         groups=[Group(name, quoted(name)) for name in state.group_names()[:_MOST_LISTED]],
         seats=[SeatedPlayer(each.name, each.characters) for each in state.seats.values()],
