@@ -8,7 +8,7 @@ from typing import TextIO
 
 from afflict.engine.language.kinds import Number, YesNo
 from afflict.engine.language.refusals import Malformed, Refused, shortened
-from afflict.engine.language.words import INVISIBLE, quoted
+from afflict.engine.language.words import INVISIBLE, in_quotes, quoted
 from afflict.engine.ruleset import AnyRuleset
 from afflict.events.event import AnyState
 from afflict.events.wording import folded
@@ -90,7 +90,7 @@ def _add_line(keys: list[str], row: list[str], ruleset: AnyRuleset) -> str:
         raise Malformed("this row has no name")
     if folded(cells[NAME_COLUMN]).rstrip(":") in _TOTALS:
         raise Malformed("this looks like a row of totals; delete it, or change the name")
-    words = ["add", _in_quotes(cells.pop(NAME_COLUMN))]
+    words = ["add", in_quotes(cells.pop(NAME_COLUMN))]
     words += (f"{quoted(key)}={_word(key, cell, ruleset)}" for key, cell in cells.items())
     return " ".join(words)
 
@@ -104,11 +104,7 @@ def _word(key: str, cell: str, ruleset: AnyRuleset) -> str:
         if not _ONE_WORD.fullmatch(cell):
             raise Malformed(f'{key}: "{shortened(cell)}" is not a whole number')
         cell = _NO_FRACTION.sub("", cell)
-    return cell if _ONE_WORD.fullmatch(cell) else _in_quotes(cell)
-
-
-def _in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    return cell if _ONE_WORD.fullmatch(cell) else in_quotes(cell)
 
 
 def write_roster(view: View, out: TextIO) -> None:

@@ -17,7 +17,7 @@ from afflict.engine.language.keys import Keys, find_marker
 from afflict.engine.language.kinds import Kind
 from afflict.engine.language.names import ListOf
 from afflict.engine.language.refusals import LimitExceeded, Malformed, Refused, shortened, unknown
-from afflict.engine.language.words import tidy
+from afflict.engine.language.words import in_quotes, tidy
 from afflict.events.event import AnyState, Frozen
 from afflict.events.state import State
 from afflict.events.wording import folded, spoken
@@ -72,7 +72,7 @@ class Defined(Kind[str | None], Generic[DefinitionT]):
         return self.from_table(as_table(word))
 
     def show(self, value: str | None) -> str:
-        return "none" if value is None else f'''"{value.replace('"', '""')}"'''
+        return "none" if value is None else in_quotes(value)
 
     def from_table(self, table: object) -> str:
         """The value for a table of a TOML file. A refusal names the key at fault."""

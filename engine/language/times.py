@@ -14,8 +14,7 @@ from afflict.events.wording import DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS
 
 _CLOCK = re.compile(r"([0-9]{1,2})(?::([0-5][0-9])(?::([0-5][0-9]))?)? ?(am|pm)?")
 _ON_A_DAY = re.compile(r"day ?([0-9]{1,7})(?:[, ](?:at )?(.+))?")
-_FIXED = {"midnight": 0, "noon": 12 * HOUR_MS, "midday": 12 * HOUR_MS}
-_WORDS = {"day", "at", "am", "pm", *_FIXED, *daytime.SETTINGS}
+_WORDS = {"day", "at", "am", "pm", *daytime.FIXED, *daytime.SETTINGS}
 
 
 class ClockTime(Kind[int]):
@@ -25,8 +24,8 @@ class ClockTime(Kind[int]):
 
     def parse(self, word: str, state: AnyState) -> int:
         text = unquoted(word).lower()
-        if text in _FIXED:
-            return _FIXED[text]
+        if text in daytime.FIXED:
+            return daytime.FIXED[text]
         if (match := _CLOCK.fullmatch(text)) and (match[2] or match[4]):
             hour, minute, second = (int(part or 0) for part in match.groups()[:3])
             within_hour_ms = minute * MINUTE_MS + second * SECOND_MS
